@@ -8,10 +8,10 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
-from docsbot.check import check
-from docsbot.config.loading import load_settings
 from docsbot.git import Change, Repository
+from docsbot.model.settings.loading import load_settings
 from docsbot.render.comment import render_comment
+from docsbot.review.check import check
 from tests.helpers.repos import DOCSBOT
 
 IMAGES = Path(__file__).parent / "images"

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from docsbot.config import Settings
+from docsbot.model.settings import Settings
 
 
 def settings_schema():

@@ -5,17 +5,17 @@ import sys
 import time
 from itertools import count
 
-from docsbot.config.loading import load_settings
-from docsbot.errors import DocsbotError
-from docsbot.mirror.answers import apply_steps
-from docsbot.mirror.compare import compare
-from docsbot.mirror.soundness import is_sound
-from docsbot.mirror.waivers import parse_waivers
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings.loading import load_settings
 from docsbot.pages.entries import split_fields
-from docsbot.rules.support import review_support
-from docsbot.versions import PageChange, Version
-from docsbot.versions.changes import entry_changes
-from docsbot.versions.tokens import neutral_text, own_text
+from docsbot.review.rules.support import review_support
+from docsbot.site.entry_changes import PageChange, entry_changes
+from docsbot.site.placeholders import expand, templatize
+from docsbot.site.versions import Version
+from docsbot.sync.merge.page import compare
+from docsbot.sync.merge.steps import apply_steps
+from docsbot.sync.validate import is_valid_merge
+from docsbot.sync.waivers import parse_waivers
 from tests.helpers.drift import LAYOUTS, drifted, edited, invented
 from tests.helpers.support import NEWEST, SETTINGS, VOCABULARY, at, parse
 
@@ -148,7 +148,7 @@ def fuzz_parsers(seed):
     before, after, _ = three_pages(chance)
     text = damaged(chance, after, chance.randint(1, 12))
     for links in (WITHOUT_MENUS.versions.links, ()):
-        assert own_text(neutral_text(text, VERSION, links), VERSION) == text
+        assert expand(templatize(text, VERSION, links), VERSION) == text
     old, new = parse(before), parse(text)
     assert apply_steps(new, []) == text
     for index in new.entry_indexes:
@@ -168,7 +168,7 @@ def _synced(base, new, target_base, target):
     """The target with the edit, or None where sync would decline."""
     answers = compare(base, new, target_base, target)
     result = parse(apply_steps(target, [step for answer in answers for step in answer.steps]))
-    if not all(answer.steps for answer in answers) or not is_sound(base, new, target, result):
+    if not all(answer.steps for answer in answers) or not is_valid_merge(base, new, target, result):
         return None
     return result if all(answer.weight == "cosmetic" for answer in compare(base, new, target_base, result)) else None
 

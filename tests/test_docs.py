@@ -13,13 +13,13 @@ import yaml
 from markdown_it import MarkdownIt
 
 from docs.schema import settings_schema
-from docsbot.config import Settings
-from docsbot.config.loading import MAX_NESTING, MAX_SETTINGS_CHARACTERS, PRESETS, load_settings, preset_names
 from docsbot.git.change import MAX_CHANGED_FILES
 from docsbot.git.repository import MAX_FILE_BYTES
-from docsbot.mirror.waivers import parse_waivers
-from docsbot.mirror.wording import LONGEST_MERGE
-from docsbot.report import Waiver
+from docsbot.model.report import Waiver
+from docsbot.model.settings import Settings
+from docsbot.model.settings.loading import MAX_NESTING, MAX_SETTINGS_CHARACTERS, PRESETS, load_settings, preset_names
+from docsbot.sync.merge.words import LONGEST_MERGE
+from docsbot.sync.waivers import parse_waivers
 from tests.helpers.support import A2, A3, DT, parse
 
 TOP = Path(__file__).parent.parent

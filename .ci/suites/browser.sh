@@ -7,4 +7,4 @@ if ! command -v chromium > /dev/null; then
     $as_root apt-get update -qq
     $as_root apt-get install -y -qq chromium > /dev/null
 fi
-.tools/bin/uv run --quiet --locked --all-extras --group browser pytest -m slow tests/audit
+.tools/bin/uv run --quiet --locked --all-extras --group browser pytest -m slow tests/review/audit

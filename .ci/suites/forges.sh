@@ -25,6 +25,6 @@ fi
 export PATH=$tools/actionlint/bin:$PWD/.venv/bin:$PATH DOCSBOT_TEST_SCHEMAS=$tools
 # GitCode's recorded answers belong to their authors, so they are used only where a copy lies beside the project.
 export DOCSBOT_TEST_GITCODE_SAMPLES=${DOCSBOT_TEST_GITCODE_SAMPLES:-../shared/reference/gitcode-samples}
-pytest -q -m slow tests/forges tests/triage
+pytest -q -m slow tests/forges tests/bot/triage
 # With the schemas at hand, the GitHub stand-in checks every exchange of these scenarios.
-pytest -q -n 2 -k "not gitcode" tests/forges tests/bot tests/triage tests/e2e/test_action.py
+pytest -q -n 2 -k "not gitcode" tests/forges tests/bot tests/e2e/test_action.py

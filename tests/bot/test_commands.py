@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from docsbot.bot.records import snoozed_until
+from docsbot.bot.state import snoozed_until
 from docsbot.forges.transport import TemporaryError
 from tests.standins.project import (
     ALL_VERSIONS,

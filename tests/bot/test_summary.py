@@ -2,9 +2,9 @@
 
 import pytest
 
-from docsbot.bot import update as updating
-from docsbot.errors import DocsbotError
+from docsbot.bot import review as updating
 from docsbot.forges.transport import TemporaryError
+from docsbot.model.errors import DocsbotError
 from tests.standins.project import (
     ALL_VERSIONS,
     NEWEST,

@@ -1,7 +1,7 @@
 import pytest
 
-from docsbot.config.evidence import EvidenceSettings
 from docsbot.evidence.links import MAX_LINKS, Link, find_links
+from docsbot.model.settings.evidence import EvidenceSettings
 
 URL = "https://gitcode.com/Acme/torch/pull/120"
 SETTINGS = EvidenceSettings(link_keys={"CORE_PR": "Acme/core"})

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docsbot.errors import DocsbotError
+from docsbot.evidence.codec import pack_results, unpack_results
 from docsbot.evidence.inputs import Result
 from docsbot.evidence.junit import MAX_BYTES, MAX_RESULTS, MAX_TAGS, read_results
-from docsbot.evidence.stored import pack_results, unpack_results
+from docsbot.model.errors import DocsbotError
 from tests.helpers.junit import case, junit
 
 VAR = junit(case("torch.var", dtype=["bf16", "fp16"]), version="2.12.0", hardware="A2")

@@ -6,11 +6,11 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from docsbot.bot.update import update_pull_request
-from docsbot.errors import DocsbotError
+from docsbot.bot.review import update_pull_request
 from docsbot.forges import HOSTS, locate
 from docsbot.forges.protocol import Status
-from docsbot.forges.transport import UnsettledError, web_address
+from docsbot.forges.transport import OutcomeUnknownError, web_address
+from docsbot.model.errors import DocsbotError
 from tests.standins.project import ONE_VERSION, connect, start, update
 
 
@@ -77,7 +77,7 @@ def test_a_renamed_repository_is_written_to_under_its_new_name(github):
     start(github)
     pull = github.open_pull(ONE_VERSION)
     github.renamed["project/old"] = github.repository
-    with pytest.raises(UnsettledError, match="307"):
+    with pytest.raises(OutcomeUnknownError, match="307"):
         HOSTS["github"](github.environment).forge("project/old").post_comment(1, "Lost?")
     update_pull_request(HOSTS["github"](github.environment).forge("project/old"), 1)
     assert (pull.comments, pull.status) == ([pull.summary], "failure")

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import responses
 
-from docsbot.forges.gitcode import GitCodeHost
-from docsbot.forges.gitcode_values import pull_from
-from docsbot.forges.transport import UnsettledError
+from docsbot.forges.gitcode.forge import GitCodeHost
+from docsbot.forges.gitcode.values import pull_from
+from docsbot.forges.transport import OutcomeUnknownError
 
 SAMPLES = Path(os.environ.get("DOCSBOT_TEST_GITCODE_SAMPLES", "no samples"))
 
@@ -74,5 +74,5 @@ def test_answers_to_writes(recorded):
     forge.post_comment(1, "One.")
     forge.post_comment(1, "Two.")
     forge.remove_label(1, "a/b")
-    with pytest.raises(UnsettledError):
+    with pytest.raises(OutcomeUnknownError):
         forge.post_comment(1, "Three.")

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from docsbot.forges import transport
-from docsbot.forges.transport import ForgeError, Pacer, TemporaryError, UnsettledError
+from docsbot.forges.transport import ForgeError, OutcomeUnknownError, RateLimiter, TemporaryError
 from tests.standins.project import ONE_VERSION, connect, start
 
 
@@ -75,7 +75,7 @@ def test_a_read_is_retried_and_a_post_is_not(forge, clock):
     forge.fail("GET|POST", "/graphql|/pulls/1$", 502, body=b"<html>Bad gateway</html>", times=3)
     assert client.pull_request(1).number == 1
     forge.fail("POST", "/comments", 502, times=9)
-    with pytest.raises(UnsettledError):
+    with pytest.raises(OutcomeUnknownError):
         client.post_comment(1, "Once.")
     assert len(forge.writes) == 1
 
@@ -90,7 +90,7 @@ def test_partial_graphql_data_is_a_failure(github, clock):
 def test_an_error_inside_gitcodes_success_is_of_unknown_outcome(gitcode):
     client = connected(gitcode)
     gitcode.fail("POST", "/comments", 200, body={"error_code": 200, "error_message": "could not parse"})
-    with pytest.raises(UnsettledError):
+    with pytest.raises(OutcomeUnknownError):
         client.post_comment(1, "Once.")
 
 
@@ -116,7 +116,7 @@ def test_github_gets_a_second_between_writes_and_reads_do_not_count(github, cloc
 
 
 def test_threads_share_a_pace(clock):
-    pacer = Pacer(5, 60)
+    pacer = RateLimiter(5, 60)
     threads = [threading.Thread(target=pacer.wait) for _ in range(21)]
     for thread in threads:
         thread.start()

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from docsbot.bot.workflows import workflow_files
-from docsbot.errors import DocsbotError
+from docsbot.forges.workflows import workflow_files
+from docsbot.model.errors import DocsbotError
 
 ROOT = Path(__file__).parents[2]
 SOURCE = "git+https://git.example.invalid/tools/docsbot@0123abc"

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from docsbot.errors import DocsbotError
 from docsbot.git import Change, Repository, WorkTree
 from docsbot.git.repository import MAX_FILE_BYTES
+from docsbot.model.errors import DocsbotError
 from tests.helpers.repos import DOCSBOT, Repo
 from tests.helpers.support import MIDDLE, NEWEST, OLDEST, SETTINGS, at, copies, found, path, propose, row, sync, table
 

@@ -1,12 +1,12 @@
 """Changes to support pages, and the verdicts on them."""
 
-from docsbot.config.loading import load_settings
 from docsbot.evidence.inputs import Evidence, Run
 from docsbot.evidence.junit import read_results
-from docsbot.evidence.review import review_claims
 from docsbot.git import Change, Repository
-from docsbot.versions.changes import changed_pages
-from docsbot.versions.site import Site
+from docsbot.model.settings.loading import load_settings
+from docsbot.review.claims import review_claims
+from docsbot.site.change import VersionedChange
+from docsbot.site.entry_changes import changed_pages
 from tests.helpers.junit import junit
 
 SETTINGS = "extends: ascend\nlanguage: en\nversions:\n  dirs: [docs/pytorch_*]\n"
@@ -29,7 +29,9 @@ def review(repo, description="", settings=SETTINGS, head="HEAD", **evidence):
     loaded = load_settings(settings)
     with Repository(repo.path) as repository:
         change = Change(repository, "main", head)
-        return review_claims(change, loaded, changed_pages(Site(change, loaded)), Evidence(**evidence), description)
+        return review_claims(
+            change, loaded, changed_pages(VersionedChange(change, loaded)), Evidence(**evidence), description
+        )
 
 
 def outcome(reviewed):

@@ -1,17 +1,6 @@
 """Two versions of a small site, and pages for them."""
 
-from tests.helpers.support import (
-    NEWEST,
-    OLDEST,
-    changed_by_sync,
-    copies,
-    found,
-    path,
-    propose,
-    section,
-    sections,
-    sync,
-)
+from tests.helpers.support import NEWEST, OLDEST, changed_by_sync, copies, found, path, propose, section, sections, sync
 
 ABS, BMM, CAT = "torch.abs", "torch.bmm", "torch.cat"
 

@@ -1,6 +1,6 @@
 """Support pages in each layout, and repositories with several versions of them."""
 
-from docsbot.config.loading import load_settings
+from docsbot.model.settings.loading import load_settings
 from docsbot.pages.page import Page
 from docsbot.pages.vocabulary import Vocabulary
 

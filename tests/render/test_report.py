@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from docsbot.messages import Message
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Message
+from docsbot.model.report import EditSummary, Preview, Report, Waiver
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
 from docsbot.render.terminal import render_terminal
-from docsbot.report import Edit, Finding, Preview, Report, Waiver
 from tests.helpers.support import NEWEST, SETTINGS, copies, path, propose, row, table
 
 PAGE, FLIPPED = table(row("torch.abs", "否")), table(row("torch.abs"))
@@ -89,7 +90,7 @@ def quoting(text, count=1):
     return Report(
         pages=(text,),
         findings=findings,
-        edits=(Edit(text, "notes", (text,)),) * count,
+        edits=(EditSummary(text, "notes", (text,)),) * count,
         waivers=(Waiver((text,), (text,), text),),
         previews=(Preview(text, f"https://example.org/{text}"),) * count,
         file_url="https://example.org/{path}",

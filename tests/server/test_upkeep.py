@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from docsbot.errors import DocsbotError
 from docsbot.git.remote import Clone
+from docsbot.model.errors import DocsbotError
 from docsbot.server import cache as cache_module
 from docsbot.server.cache import GitCache
 from docsbot.server.database import Database

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from docsbot.server.jobs import Job
-from docsbot.server.webhooks import DIALECTS
+from docsbot.server.webhooks import PARSERS
 
 OWN = "<!-- docsbot:summary:1 {} -->\n\nComment `/docsbot fix`."
 ISSUE = {"number": 7, "pull_request": {}}
@@ -18,22 +18,22 @@ NOTE = {"noteable_type": "MergeRequest", "note": "/docsbot help"}
 
 def test_githubs_published_signature():
     headers = {"x-hub-signature-256": "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17"}
-    assert DIALECTS["github"].is_genuine(headers, b"Hello, World!", b"It's a Secret to Everybody")
-    assert not DIALECTS["gitcode"].is_genuine(headers, b"Hello, World!", b"It's a Secret to Everybody")
+    assert PARSERS["github"].is_genuine(headers, b"Hello, World!", b"It's a Secret to Everybody")
+    assert not PARSERS["gitcode"].is_genuine(headers, b"Hello, World!", b"It's a Secret to Everybody")
 
 
 def test_a_password_in_chinese():
-    assert DIALECTS["gitcode"].is_genuine({"x-gitcode-token": "口令".encode().decode("latin-1")}, b"", "口令".encode())
+    assert PARSERS["gitcode"].is_genuine({"x-gitcode-token": "口令".encode().decode("latin-1")}, b"", "口令".encode())
 
 
 def on_github(name, **fields):
     payload = json.dumps({"repository": {"full_name": "project/docs"}, **fields}).encode()
-    return DIALECTS["github"].read({"x-github-event": name}, payload).job
+    return PARSERS["github"].read({"x-github-event": name}, payload).job
 
 
 def on_gitcode(kind, attributes, **fields):
     event = {"object_kind": kind, "object_attributes": attributes, "project": {"path_with_namespace": "project/docs"}}
-    return DIALECTS["gitcode"].read({}, json.dumps({**event, **fields}).encode()).job
+    return PARSERS["gitcode"].read({}, json.dumps({**event, **fields}).encode()).job
 
 
 def test_github_events_that_can_change_a_report():
@@ -87,5 +87,5 @@ def test_gitcodes_recorded_deliveries(name, number):
     file = Path(os.environ.get("DOCSBOT_TEST_GITCODE_SAMPLES", "missing"), f"hook_{name}.json")
     if not file.exists():
         pytest.skip("no copy of GitCode's recorded deliveries lies beside the project")
-    job = DIALECTS["gitcode"].read({}, file.read_bytes()).job
+    job = PARSERS["gitcode"].read({}, file.read_bytes()).job
     assert job == (number and Job("review", "gitcode", "example-org/test1", number))

@@ -1,6 +1,6 @@
 """A small project to put on a stand-in, and the bot run on it within the test's own process."""
 
-from docsbot.bot.update import Options, update_pull_request
+from docsbot.bot.review import Options, update_pull_request
 from docsbot.forges import locate
 
 SETTINGS = "extends: ascend\nlanguage: en\nversions:\n  dirs: [docs/pytorch_*]\n"

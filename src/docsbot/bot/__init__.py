@@ -1,1 +1,1 @@
-"""What happens to a pull request. Every event means `update.update_pull_request`."""
+"""What happens to a pull request. Every event means `review.update_pull_request`."""

@@ -9,14 +9,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from docsbot.bot.inert import is_inert
-from docsbot.bot.records import Inline
-from docsbot.errors import UnreadableFileError
+from docsbot.bot.state import Inline
 from docsbot.forges.protocol import InlineComment
 from docsbot.git import Change
-from docsbot.messages import Language, Message
-from docsbot.render.markdown import fenced
-from docsbot.report import Finding, Report
+from docsbot.model.errors import UnreadableFileError
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Language, Message
+from docsbot.model.report import Report
+from docsbot.render.markdown import fenced, is_safe_to_quote
 
 LONGEST_FIX = 8_000
 MAX_FINDINGS_ON_A_LINE = 10
@@ -26,7 +26,7 @@ MAX_FILES = 60
 _SEVERITIES = {"error": Message("**Error:** ", "**错误：** "), "warning": Message("**Warning:** ", "**警告：** ")}
 
 
-class Remark(Struct, frozen=True):
+class InlineDraft(Struct, frozen=True):
     """The findings on the same lines."""
 
     record: Inline
@@ -39,7 +39,7 @@ class Remark(Struct, frozen=True):
         return f"{self.record.fingerprint}-{self.record.ordinal}"
 
 
-def remarks(report: Report, change: Change, fence: Literal["suggestion", "diff"]) -> list[Remark]:
+def inline_drafts(report: Report, change: Change, fence: Literal["suggestion", "diff"]) -> list[InlineDraft]:
     """Errors first, then those with a fix."""
     places = defaultdict(list)
     for finding in sorted(filter(_belongs_inline, report.findings), key=lambda found: (found.path, found.line)):
@@ -58,9 +58,11 @@ def remarks(report: Report, change: Change, fence: Literal["suggestion", "diff"]
         seen[fingerprint] += 1
         # Only a forge with suggestion blocks is known to take comments on the unchanged lines of a hunk.
         open_lines = [hunk.shown if fence == "suggestion" else hunk.added for hunk in hunks.get(path, ())]
-        placed = is_inert(path) and any(all(line in shown for line in range(first, last + 1)) for shown in open_lines)
+        placed = is_safe_to_quote(path) and any(
+            all(line in shown for line in range(first, last + 1)) for shown in open_lines
+        )
         body = record.above(_text(findings, old, fence, report.language)) if placed else ""
-        found.append(Remark(record, tuple(findings), InlineComment(path, first, last, body) if placed else None))
+        found.append(InlineDraft(record, tuple(findings), InlineComment(path, first, last, body) if placed else None))
     return sorted(found, key=lambda remark: _urgency(remark.findings))
 
 
@@ -101,8 +103,8 @@ def _text(findings: Sequence[Finding], old: Sequence[str], fence: str, language:
     fix = next((finding.suggestion for finding in findings if finding.suggestion is not None), None)
     if fix is not None and len(fix) + sum(map(len, old)) <= LONGEST_FIX:
         difference = "\n".join([*(f"-{line}" for line in old), *(f"+{line}" for line in fix.split("\n"))])
-        if fence == "suggestion" and is_inert(fix):
+        if fence == "suggestion" and is_safe_to_quote(fix):
             parts.append(fenced(fix, "suggestion"))
-        elif is_inert(difference):
+        elif is_safe_to_quote(difference):
             parts.append(fenced(difference, "diff"))
     return "\n\n".join(parts)

@@ -8,18 +8,18 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from docsbot.bot.commands import unanswered
-from docsbot.bot.inline import Remark, remarks
-from docsbot.bot.records import Answer, Inline, Results, Summary, record_in, records
+from docsbot.bot.commands.dispatch import unanswered
+from docsbot.bot.inline import InlineDraft, inline_drafts
+from docsbot.bot.state import CommandReply, Inline, StoredResults, Summary, record_in, records
 from docsbot.bot.writer import Writer
-from docsbot.config import Settings
 from docsbot.forges.protocol import Comment, InlineComment, Status, Thread
 from docsbot.forges.transport import RejectedError
 from docsbot.git import Change
-from docsbot.messages import LONGEST_QUOTE, Message, Trusted
+from docsbot.model.messages import LONGEST_QUOTE, Message, Trusted
+from docsbot.model.report import Report
+from docsbot.model.settings import Settings
 from docsbot.render.comment import render_comment
 from docsbot.render.verdict import headline
-from docsbot.report import Report
 
 MAX_FAILING = 20
 _AUTHORS_EVIDENCE = ("evidence/failed", "evidence/no-matcher", "evidence/mapping-differs")
@@ -60,10 +60,10 @@ def publish(writer: Writer, report: Report, change: Change, settings: Settings) 
     forge, head = writer.forge, writer.conversation.pull.head_sha
     _remove_repeats(writer)
     text = ""
-    new: list[Remark] = []
+    new: list[InlineDraft] = []
     if settings.bot.comment:
         last = next((record for _, record in records(writer.conversation, Summary) if record.head == head), Summary())
-        found = remarks(report, change, forge.fence)
+        found = inline_drafts(report, change, forge.fence)
         shown, new, unplaced = _publish_inline(writer, found, last.unplaced, settings)
         record = replace(summary_record(writer, settings), unplaced=unplaced, failing=_failing(report))
         # On a branch without docs every report has a remark, and that is no reason to comment.
@@ -129,8 +129,8 @@ def _put_summary(writer: Writer, comment: Comment | None, body: str) -> None:
 
 
 def _publish_inline(
-    writer: Writer, found: Sequence[Remark], refused_before: Sequence[str], settings: Settings
-) -> tuple[list[Remark], list[Remark], tuple[str, ...]]:
+    writer: Writer, found: Sequence[InlineDraft], refused_before: Sequence[str], settings: Settings
+) -> tuple[list[InlineDraft], list[InlineDraft], tuple[str, ...]]:
     """The remarks that now show on their lines, the new ones among them, and the keys of those that were refused."""
     pull = writer.conversation.pull
     threads = dict(reversed(_own_threads(writer)))
@@ -168,10 +168,10 @@ def _remove_repeats(writer: Writer) -> None:
     summaries = [comment for comment, _ in records(conversation, Summary)]
     repeats = summaries[1:]
     answered = set()
-    for comment, answer in records(conversation, Answer):
+    for comment, answer in records(conversation, CommandReply):
         repeats += [comment] if (answer.comment, answer.index) in answered else []
         answered.add((answer.comment, answer.index))
-    receipts = list(records(conversation, Results))
+    receipts = list(records(conversation, StoredResults))
     repeats += [comment for (_, first), (comment, second) in pairwise(receipts) if first == second]
     for comment in repeats:
         _withdraw(writer, comment)

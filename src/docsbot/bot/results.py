@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from docsbot.bot.records import Results, records
-from docsbot.errors import DocsbotError
+from docsbot.bot.state import StoredResults, records
+from docsbot.evidence.codec import pack_results, unpack_results
 from docsbot.evidence.inputs import Result, Run
-from docsbot.evidence.stored import pack_results, unpack_results
 from docsbot.forges.protocol import Conversation
-from docsbot.messages import Message
-from docsbot.report import Report
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Message
+from docsbot.model.report import Report
 
 RECEIVED = Message(
     "Received test results for {head}: {files}. The summary takes them into account.",
@@ -28,11 +28,11 @@ class Handover(Struct, frozen=True):
     runs: tuple[Run, ...]
 
 
-def remembered(conversation: Conversation) -> list[Results]:
-    return [record for _, record in records(conversation, Results) if record.head == conversation.pull.head_sha]
+def remembered(conversation: Conversation) -> list[StoredResults]:
+    return [record for _, record in records(conversation, StoredResults) if record.head == conversation.pull.head_sha]
 
 
-def runs_in(kept: Sequence[Results]) -> tuple[Run, ...]:
+def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
     """A file handed over again replaces what it said of the same API, dtypes, version and hardware, and no more."""
     files: dict[str, list[Result]] = {}
     for record in kept:
@@ -43,7 +43,7 @@ def runs_in(kept: Sequence[Results]) -> tuple[Run, ...]:
     return tuple(Run(name, tuple(sorted(results, key=_cell))) for name, results in files.items())
 
 
-def news(handover: Handover | None, conversation: Conversation, report: Report) -> Results | None:
+def news(handover: Handover | None, conversation: Conversation, report: Report) -> StoredResults | None:
     """The record to add, if the hand-over is for this head and says something that is not yet remembered."""
     if not (handover and report.claims and handover.tested == conversation.pull.head_sha):
         return None
@@ -52,14 +52,16 @@ def news(handover: Handover | None, conversation: Conversation, report: Report) 
         by_name.setdefault(run.name, []).extend(run.results)
     apis = [claim.api for claim in report.claims]
     try:
-        record = Results(handover.tested, {name: pack_results(results, apis) for name, results in by_name.items()})
+        record = StoredResults(
+            handover.tested, {name: pack_results(results, apis) for name, results in by_name.items()}
+        )
     except DocsbotError as error:
         raise TooManyResultsError(str(error)) from None
     kept = remembered(conversation)
     return record if runs_in([*kept, record]) != runs_in(kept) else None
 
 
-def receipt(record: Results, report: Report, limit: int) -> str:
+def receipt(record: StoredResults, report: Report, limit: int) -> str:
     body = record.above(RECEIVED.format(report.language, head=record.head[:12], files=list(record.files)))
     if len(body.encode()) > limit:
         raise TooManyResultsError(f"the results do not fit a comment of {limit:,} bytes; hand them over in parts")

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable
 
-from docsbot.bot.records import is_own
+from docsbot.bot.state import is_own
 from docsbot.forges.protocol import Conversation, Forge
-from docsbot.forges.transport import ForbiddenError, ForgeError, NotFoundError, UnsettledError
+from docsbot.forges.transport import ForbiddenError, ForgeError, NotFoundError, OutcomeUnknownError
 
 log = logging.getLogger("docsbot")
 
 
-class OutdatedError(UnsettledError):
+class OutdatedError(OutcomeUnknownError):
     """The pull request changed while it was being checked."""
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 COMMANDS = {
     "check": "review a change; never uses the network",

@@ -3,10 +3,10 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from docsbot.bot.ci_event import pull_requests_of_event
-from docsbot.bot.update import Outcome, update_pull_request
+from docsbot.bot.review import ReviewOutcome, update_pull_request
 from docsbot.cli.forge_options import add_to_job_summary
 from docsbot.cli.review import add_update_options, describe, update_options
+from docsbot.forges.ci_event import pull_requests_of_event
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
 
@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
     return int(failed)
 
 
-def _show_in_job(outcome: Outcome) -> None:
+def _show_in_job(outcome: ReviewOutcome) -> None:
     """A fork's `pull_request` job has a token that can only read."""
     print(f"The token is not allowed to {' or '.join(outcome.forbidden)}, so the report is in this job's summary.")
     if not (outcome.report and outcome.report.pages):

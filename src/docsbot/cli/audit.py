@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from docsbot.audit import audit
-from docsbot.audit.differences import LIKELY
 from docsbot.cli.evidence_options import read_run
 from docsbot.cli.options import add_repository_options, read_settings
-from docsbot.errors import DocsbotError
 from docsbot.git import Commit, Repository, WorkTree
 from docsbot.git.web import line_url
+from docsbot.model.errors import DocsbotError
 from docsbot.render.audit import audit_csv, audit_json, audit_text
+from docsbot.review.audit import audit
+from docsbot.review.audit.differences import LIKELY
 
 
 def add_arguments(parser: ArgumentParser) -> None:

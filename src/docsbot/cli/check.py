@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from docsbot.check import check
 from docsbot.cli.evidence_options import add_evidence_options, read_evidence
 from docsbot.cli.options import add_change_options, open_change, read_text
-from docsbot.report import Report
+from docsbot.model.report import Report
+from docsbot.review.check import check
 
 
 def add_arguments(parser: ArgumentParser) -> None:

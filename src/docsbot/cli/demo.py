@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from docsbot.cli import main
-from docsbot.config import SETTINGS_FILE
-from docsbot.errors import DocsbotError
 from docsbot.git import Repository
-from docsbot.messages import Language, Message
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Language, Message
+from docsbot.model.settings import SETTINGS_FILE
 
-_EXAMPLE = Path(__file__).parent.parent / "example"
+_EXAMPLE = Path(__file__).parent / "example"
 _SETTINGS = "extends: ascend\nlanguage: {language}\nversions:\n  dirs: [docs/pytorch_*]\n"
 # The user's own git settings could sign these commits, run hooks on them or convert their line endings.
 _PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docsbot.config import Settings
-from docsbot.errors import DocsbotError
 from docsbot.evidence.inputs import Evidence, Run
 from docsbot.git import Commit, Repository, Snapshot, WorkTree
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings import Settings
 
 
 def add_evidence_options(parser: ArgumentParser) -> None:

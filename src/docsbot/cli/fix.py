@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from docsbot.check import check
 from docsbot.cli.options import add_change_options, open_change
-from docsbot.fix import plan_fix
 from docsbot.git import WorkTree
-from docsbot.messages import Message
+from docsbot.model.messages import Message
+from docsbot.review.check import check
+from docsbot.review.fix import plan_fix
 
 FIXED = Message("{path}: {count} fixed", "{path}：已修复 {count} 处")
 WOULD_FIX = Message("{path}: {count} would be fixed", "{path}：可修复 {count} 处")

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from docsbot.cli.options import read_text
-from docsbot.config import Settings
-from docsbot.config.loading import load_settings
+from docsbot.model.settings import Settings
+from docsbot.model.settings.loading import load_settings
 
 
 def add_dry_run_option(parser: ArgumentParser) -> None:

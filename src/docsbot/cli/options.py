@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docsbot.config import SETTINGS_FILE, Settings
-from docsbot.config.loading import load_settings
 from docsbot.git import Change, Repository, Snapshot
 from docsbot.git.snapshots import decode
+from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.settings.loading import load_settings
 
 
 def add_repository_options(parser: ArgumentParser) -> None:

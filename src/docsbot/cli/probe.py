@@ -7,15 +7,15 @@ from pathlib import Path
 
 from docsbot.cli.evidence_options import add_matchers_option, open_matchers
 from docsbot.cli.options import add_change_options, open_change, read_settings
-from docsbot.errors import DocsbotError
-from docsbot.evidence.mapping_claims import find_mapping_claims
 from docsbot.git import Commit, Repository, WorkTree
+from docsbot.model.errors import DocsbotError
 from docsbot.pages.vocabulary import Vocabulary
-from docsbot.probes.output import junit_xml, summary
-from docsbot.probes.session import Session
-from docsbot.versions.changes import changed_pages
-from docsbot.versions.shelves import Shelves
-from docsbot.versions.site import Site
+from docsbot.projects.paddle.mapping_claims import find_mapping_claims
+from docsbot.projects.pytorch.output import junit_xml, summary
+from docsbot.projects.pytorch.session import Session
+from docsbot.site.change import VersionedChange
+from docsbot.site.entry_changes import changed_pages
+from docsbot.site.tree import VersionedTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def _probe_version(options: Namespace) -> Session:
         trusted = Commit(repository, options.base) if options.base and options.head else head
         settings = read_settings(options, trusted)
         session = Session(settings, options.device, _show_progress)
-        session.probe_version(Shelves(head, settings, Vocabulary(settings.support)))
+        session.probe_version(VersionedTree(head, settings, Vocabulary(settings.support)))
     return session
 
 
@@ -61,7 +61,7 @@ def _probe_change(options: Namespace) -> Session:
                     "this change has mapping pages; give a checkout of the converter with --matchers DIR"
                 )
             session.run_matcher_tests([claim.api for claim in mapping_claims], matchers)
-        session.probe_change(changed_pages(Site(change, settings)))
+        session.probe_change(changed_pages(VersionedChange(change, settings)))
     return session
 
 

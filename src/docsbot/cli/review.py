@@ -8,12 +8,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from docsbot.bot.results import Handover
-from docsbot.bot.update import Options, Outcome, update_pull_request
+from docsbot.bot.review import Options, ReviewOutcome, update_pull_request
 from docsbot.cli.evidence_options import read_run
 from docsbot.cli.forge_options import add_config_option, add_dry_run_option, git_cache, given_settings
-from docsbot.errors import DocsbotError
 from docsbot.forges import locate
-from docsbot.messages import quote
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import quote
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     return int(outcome.failed)
 
 
-def describe(outcome: Outcome, *, dry_run: bool) -> str:
+def describe(outcome: ReviewOutcome, *, dry_run: bool) -> str:
     pull, status = outcome.pull, outcome.status
     verdict = f"{status.state}: {status.description}" if status else f"not checked, as it is {pull.state}"
     lines = [f"{pull.url} at {pull.head_sha[:12]}: {verdict}"]

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from docsbot.catalog import all_rules
-from docsbot.errors import DocsbotError, nearest
+from docsbot.model.errors import DocsbotError, nearest
 from docsbot.render.json import json_text
 from docsbot.render.rules import rule_details, rule_list, rules_page
+from docsbot.review.catalog import all_rules
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from docsbot.cli.options import add_change_options, open_change, read_text
 from docsbot.git import WorkTree
-from docsbot.mirror.waivers import parse_waivers
 from docsbot.render.sync import render_sync
 from docsbot.render.writes import changed_lines
-from docsbot.sync import plan_sync
-from docsbot.versions.directories import find_sets, no_versions
+from docsbot.site.versions import find_sets, no_versions
+from docsbot.sync.plan import plan_sync
+from docsbot.sync.waivers import parse_waivers
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,11 +12,11 @@ from docsbot.cli.forge_options import (
     git_cache,
     given_settings,
 )
-from docsbot.errors import DocsbotError
 from docsbot.forges import locate
+from docsbot.model.digest import Digest
+from docsbot.model.errors import DocsbotError
 from docsbot.render.digest import digest_markdown, digest_text
 from docsbot.render.json import json_text
-from docsbot.report.digest import Digest
 
 FORMATS: dict[str, Callable[[Digest], str]] = {"text": digest_text, "markdown": digest_markdown, "json": json_text}
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from docsbot.pages.entries import Entry
 from docsbot.pages.pairing import same_api
-from docsbot.versions.changes import PageChange
-from docsbot.versions.directories import Version
+from docsbot.site.entry_changes import PageChange
+from docsbot.site.versions import Version
 
 
 class Statement(Struct, frozen=True):

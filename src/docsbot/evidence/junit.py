@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from docsbot.errors import DocsbotError
 from docsbot.evidence.inputs import Outcome, Result
+from docsbot.model.errors import DocsbotError
 
 MAX_BYTES = 20_000_000
 """For one XML file, for an archive, and for all the XML files in an archive together."""

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from docsbot.config.evidence import EvidenceSettings
+from docsbot.model.settings.evidence import EvidenceSettings
 
 MAX_LINKS = 12
 """A test often takes one pull request for each release branch. Each link costs the bot requests."""

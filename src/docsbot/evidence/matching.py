@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
-from docsbot.config import Settings
 from docsbot.evidence.claims import Statement, SupportClaim, dotted_name
 from docsbot.evidence.dtypes import canonical_dtype
 from docsbot.evidence.inputs import Result, Run
+from docsbot.model.claims import Cell, Verdict
+from docsbot.model.settings import Settings
 from docsbot.pages.vocabulary import ANY_HARDWARE
-from docsbot.report.claims import Cell, Verdict
-from docsbot.versions.directories import Version
+from docsbot.site.versions import Version
 
 
-class Witness(Struct, frozen=True):
+class RunResult(Struct, frozen=True):
     """A result, and the run that it comes from."""
 
     result: Result
@@ -25,41 +25,39 @@ class Witness(Struct, frozen=True):
 class Tested(Struct, frozen=True, kw_only=True):
     """What the results say about one claim."""
 
-    passes: tuple[Witness, ...] = ()
-    failures: tuple[Witness, ...] = ()
-    others: tuple[Witness, ...] = ()
+    passes: tuple[RunResult, ...] = ()
+    failures: tuple[RunResult, ...] = ()
+    others: tuple[RunResult, ...] = ()
     """Results for the API that were skipped, or ran where nothing is claimed."""
     cells: tuple[Cell, ...] = ()
     untested_dtypes: tuple[str, ...] = ()
 
 
-class Results:
+class ResultIndex:
     def __init__(self, runs: Iterable[Run], settings: Settings) -> None:
         self._settings = settings
-        self._by_api: defaultdict[str, list[Witness]] = defaultdict(list)
+        self._by_api: defaultdict[str, list[RunResult]] = defaultdict(list)
         for run in runs:
             for result in run.results:
-                self._by_api[result.api].append(Witness(result, run))
+                self._by_api[result.api].append(RunResult(result, run))
         self._hardware = {
             _folded(name): _folded(kind.name) for kind in settings.support.hardware for name in kind.aliases
         }
         self._dtypes = {name.lower(): dtype for dtype, names in settings.support.dtypes.items() for name in names}
 
-    def of(self, names: Iterable[str]) -> list[Witness]:
-        return [witness for name in names for witness in self._by_api.get(name, ())]
+    def of(self, names: Iterable[str]) -> list[RunResult]:
+        return [found for name in names for found in self._by_api.get(name, ())]
 
     def test(self, claim: SupportClaim) -> Tested:
-        witnesses = self.of(names_of(claim, self._settings.evidence.probe.packages))
+        found_results = self.of(names_of(claim, self._settings.evidence.probe.packages))
         cells: dict[tuple[str, str], Verdict] = {}
-        counted: dict[int, Witness] = {}
+        counted: dict[int, RunResult] = {}
         proven: set[str] = set()
         for statement in claim.statements:
             for hardware in statement.hardware:
-                here = [witness for witness in witnesses if self._counts(witness.result, statement, hardware)]
-                counted |= {id(witness): witness for witness in here}
-                passed = {
-                    self._dtype(dtype) for witness in with_outcome("passed", here) for dtype in witness.result.dtypes
-                }
+                here = [found for found in found_results if self._counts(found.result, statement, hardware)]
+                counted |= {id(found): found for found in here}
+                passed = {self._dtype(dtype) for found in with_outcome("passed", here) for dtype in found.result.dtypes}
                 dtypes = {dtype for dtype in statement.dtypes if self._dtype(dtype) in passed}
                 proven |= dtypes
                 whole = bool(here) and dtypes == set(statement.dtypes)
@@ -70,7 +68,7 @@ class Results:
         return Tested(
             passes=with_outcome("passed", counted.values()),
             failures=with_outcome("failed", counted.values()),
-            others=tuple(witness for witness in witnesses if id(witness) not in counted),
+            others=tuple(found for found in found_results if id(found) not in counted),
             cells=tuple(Cell(*cell, verdict) for cell, verdict in cells.items()),
             untested_dtypes=tuple(dtype for dtype in claim.dtypes if dtype not in proven),
         )
@@ -112,8 +110,8 @@ def is_release_of(tested: str, version: Version) -> bool:
     return number[: len(version.number)] == version.number
 
 
-def with_outcome(outcome: str, witnesses: Iterable[Witness]) -> tuple[Witness, ...]:
-    return tuple(witness for witness in witnesses if witness.result.outcome == outcome)
+def with_outcome(outcome: str, found_results: Iterable[RunResult]) -> tuple[RunResult, ...]:
+    return tuple(found for found in found_results if found.result.outcome == outcome)
 
 
 def _folded(name: str) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from docsbot.config import Settings
 from docsbot.evidence.claims import SupportClaim
 from docsbot.evidence.inputs import Evidence
-from docsbot.evidence.matching import Results, Tested, names_of
-from docsbot.evidence.pasted import Pasted
-from docsbot.evidence.verdicts import Dossier, Gap, describe_pull_request, describe_result
-from docsbot.evidence.written import Usage, changed_tests
+from docsbot.evidence.log_scan import Pasted
+from docsbot.evidence.matching import ResultIndex, Tested, names_of
+from docsbot.evidence.test_scan import Usage, changed_tests
+from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request, describe_result
 from docsbot.git import Change
-from docsbot.messages import Language, Message, Trusted
-from docsbot.report.claims import Proof
+from docsbot.model.claims import Proof
+from docsbot.model.messages import Language, Message, Trusted
+from docsbot.model.settings import Settings
 
 _TEST_HERE = Message("{path} in this change tests it", "本次变更中的 {path} 包含其测试")
 _TEST_THERE = Message("{path} in {pull_request} tests it", "{pull_request}中的 {path} 包含其测试")
@@ -55,22 +55,22 @@ _WITH_RESULTS = (
 )
 
 
-def support_dossiers(
+def support_evidence(
     claims: Sequence[SupportClaim], change: Change, settings: Settings, evidence: Evidence, pasted: Pasted, strict: bool
-) -> Iterator[Dossier]:
+) -> Iterator[ClaimEvidence]:
     """`strict` says that results reach docsbot, which changes what the author can do."""
-    results = Results(evidence.runs, settings)
+    results = ResultIndex(evidence.runs, settings)
     written = list(_written_tests(change, settings, evidence))
     steps = tuple(step.format(settings.language) for step in (_WITH_RESULTS if strict else _WITHOUT_RESULTS))
     for claim in claims:
         names = names_of(claim, settings.evidence.probe.packages)
         tested = results.test(claim)
-        yield Dossier(
+        yield ClaimEvidence(
             api=claim.api,
             path=claim.newest.path,
             line=claim.newest.entry.line,
             # Without the versions, so that copying an accepted claim to another one does not undo the acceptance.
-            substance=(sorted(claim.hardware), sorted(claim.dtypes)),
+            canonical_form=(sorted(claim.hardware), sorted(claim.dtypes)),
             gap=_gap(tested, settings, steps),
             passes=tested.passes,
             failures=tested.failures,
@@ -97,15 +97,15 @@ def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> It
             yield Usage(test), Proof(str(description), linked.url)
 
 
-def _gap(tested: Tested, settings: Settings, steps: tuple[Trusted, ...]) -> Gap | None:
+def _gap(tested: Tested, settings: Settings, steps: tuple[Trusted, ...]) -> MissingEvidence | None:
     language = settings.language
     if not tested.passes and tested.others:
         reason = _DOES_NOT_COUNT.format(language, result=describe_result(tested.others[0], language))
-        return Gap(reason, _NONE_THAT_COUNTS.format(language), steps)
+        return MissingEvidence(reason, _NONE_THAT_COUNTS.format(language), steps)
     if not tested.passes:
-        return Gap(_NO_TEST.format(language), None, steps)
+        return MissingEvidence(_NO_TEST.format(language), None, steps)
     reason_for_part = _untested_part(tested, settings.evidence.every_cell, language)
-    return Gap(reason_for_part, _PARTLY_TESTED.format(language), steps) if reason_for_part else None
+    return MissingEvidence(reason_for_part, _PARTLY_TESTED.format(language), steps) if reason_for_part else None
 
 
 def _untested_part(tested: Tested, every_cell: bool, language: Language) -> Trusted | None:

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from docsbot.config import SETTINGS_FILE, Settings
-from docsbot.config.review import matches
-from docsbot.evidence import rules
 from docsbot.evidence.inputs import Acceptance, Evidence, LinkedPullRequest
-from docsbot.evidence.matching import Witness
+from docsbot.evidence.matching import RunResult
 from docsbot.git import Change, Commit
-from docsbot.messages import Language, Message, Trusted, Value
-from docsbot.report import Claim, Finding, Rule, Severity
-from docsbot.report.claims import Cell, Proof, Verdict, fingerprint
+from docsbot.model.claims import Cell, Claim, Proof, Verdict, fingerprint
+from docsbot.model.findings import Finding, Rule, Severity
+from docsbot.model.messages import Language, Message, Trusted, Value
+from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.settings.review import matches
+from docsbot.review.rules import evidence
 
 MOST_PROOFS = 6
 
 _RULES: dict[Verdict, Rule] = {
-    "failed": rules.FAILED,
-    "linked": rules.LINKED,
-    "reported": rules.REPORTED,
-    "waived": rules.WAIVED,
-    "pending": rules.PENDING,
-    "unverified": rules.UNVERIFIED,
+    "failed": evidence.FAILED,
+    "linked": evidence.LINKED,
+    "reported": evidence.REPORTED,
+    "waived": evidence.WAIVED,
+    "pending": evidence.PENDING,
+    "unverified": evidence.UNVERIFIED,
 }
 _ONCE_RESULTS_ARE_GIVEN: dict[Verdict, Severity] = {"unverified": "error", "linked": "warning", "reported": "warning"}
 _SUMMARIES: dict[Verdict, Message] = {
@@ -57,7 +57,7 @@ _UNCHECKED = Message("{report}, which docsbot cannot check", "{report}，docsbot
 _FIX_OR_WITHDRAW = Message("Make the failing test pass, or take the claim back.", "修复失败的测试，或撤回该支持声明。")
 
 
-class Gap(Struct, frozen=True):
+class MissingEvidence(Struct, frozen=True):
     """Why the results do not make a claim `passed`."""
 
     reason: Trusted
@@ -68,18 +68,18 @@ class Gap(Struct, frozen=True):
     severity: Severity | None = None
 
 
-class Dossier(Struct, frozen=True, kw_only=True):
+class ClaimEvidence(Struct, frozen=True, kw_only=True):
     """All that was found for one claim."""
 
     api: str
     path: str
     line: int
-    substance: object
+    canonical_form: object
     """What is claimed, as nested tuples of strings in a fixed order."""
-    gap: Gap | None
-    passes: Sequence[Witness] = ()
-    failures: Sequence[Witness] = ()
-    others: Sequence[Witness] = ()
+    gap: MissingEvidence | None
+    passes: Sequence[RunResult] = ()
+    failures: Sequence[RunResult] = ()
+    others: Sequence[RunResult] = ()
     tests: Sequence[Proof] = ()
     reports: Sequence[Proof] = ()
     dtypes: tuple[str, ...] = ()
@@ -87,7 +87,7 @@ class Dossier(Struct, frozen=True, kw_only=True):
     matcher: str | None = None
 
 
-class Judge:
+class Evaluator:
     def __init__(self, change: Change, settings: Settings, evidence: Evidence) -> None:
         self._language = settings.language
         self._evidence = evidence
@@ -95,50 +95,50 @@ class Judge:
         self._edited_harness = _edited_harness(change, settings) if evidence.runs else []
         self._acceptances = {(given.api, given.fingerprint): given for given in evidence.acceptances}
 
-    def judge(self, dossier: Dossier) -> tuple[Claim, Finding | None]:
-        substance = repr((dossier.api, dossier.substance))
-        acceptance = self._acceptances.get((dossier.api, fingerprint(substance))) if self._acceptances else None
-        verdict = self._verdict(dossier, acceptance)
+    def judge(self, backing: ClaimEvidence) -> tuple[Claim, Finding | None]:
+        canonical_form = repr((backing.api, backing.canonical_form))
+        acceptance = self._acceptances.get((backing.api, fingerprint(canonical_form))) if self._acceptances else None
+        verdict = self._verdict(backing, acceptance)
         standing = self._standing_proof(verdict, acceptance)
-        gap = dossier.gap if verdict == "unverified" else None
+        gap = backing.gap if verdict == "unverified" else None
         steps = (self._say(_FIX_OR_WITHDRAW),) if verdict == "failed" else gap.next_steps if gap else ()
         claim = Claim(
-            api=dossier.api,
+            api=backing.api,
             verdict=verdict,
-            path=dossier.path,
-            line=dossier.line,
-            dtypes=dossier.dtypes,
-            cells=tuple(map(self._believed, dossier.cells)),
-            proofs=(*filter(None, [standing]), *self._proofs(dossier)),
-            substance=substance,
+            path=backing.path,
+            line=backing.line,
+            dtypes=backing.dtypes,
+            cells=tuple(map(self._believed, backing.cells)),
+            proofs=(*filter(None, [standing]), *self._proofs(backing)),
+            canonical_form=canonical_form,
             summary=str((gap and gap.summary) or self._say(_SUMMARIES[verdict])),
-            matcher=dossier.matcher,
+            matcher=backing.matcher,
             next_steps=tuple(map(str, steps)),
         )
         if verdict == "passed":
             return claim, None
-        reason = Trusted(standing.description) if standing else self._reason(verdict, dossier)
+        reason = Trusted(standing.description) if standing else self._reason(verdict, backing)
         by_results = _ONCE_RESULTS_ARE_GIVEN.get(verdict) if self.results_given else None
         return claim, ((gap and gap.rule) or _RULES[verdict]).finding(
-            self._say(_SENTENCE, api=dossier.api, reason=reason),
-            dossier.path,
-            dossier.line,
-            api=dossier.api,
+            self._say(_SENTENCE, api=backing.api, reason=reason),
+            backing.path,
+            backing.line,
+            api=backing.api,
             severity=(gap and gap.severity) or by_results,
         )
 
-    def _verdict(self, dossier: Dossier, acceptance: Acceptance | None) -> Verdict:
-        tested = not dossier.failures and dossier.gap is None
+    def _verdict(self, backing: ClaimEvidence, acceptance: Acceptance | None) -> Verdict:
+        tested = not backing.failures and backing.gap is None
         ranking: list[tuple[object, Verdict]] = [
             (tested and not self._edited_harness, "passed"),
             # A maintainer may know a failure to be the test's fault. The report still shows it.
             (acceptance, "waived"),
-            (dossier.failures, "failed"),
+            (backing.failures, "failed"),
             (tested, "reported"),
-            (dossier.gap and dossier.gap.rule, "unverified"),
+            (backing.gap and backing.gap.rule, "unverified"),
             (self._evidence.pending, "pending"),
-            (dossier.tests, "linked"),
-            (dossier.reports, "reported"),
+            (backing.tests, "linked"),
+            (backing.reports, "reported"),
         ]
         return next((verdict for holds, verdict in ranking if holds), "unverified")
 
@@ -148,28 +148,28 @@ class Judge:
             return Proof(str(_detailed(accepted, acceptance.reason, self._language)), acceptance.url)
         return Proof(str(self._say(_RUNNING)), self._evidence.pending_url) if verdict == "pending" else None
 
-    def _reason(self, verdict: Verdict, dossier: Dossier) -> Trusted:
+    def _reason(self, verdict: Verdict, backing: ClaimEvidence) -> Trusted:
         if verdict == "failed":
-            return describe_result(dossier.failures[0], self._language)
-        if dossier.gap is None:
+            return describe_result(backing.failures[0], self._language)
+        if backing.gap is None:
             return self._say(_DISTRUSTED, files=self._edited_harness[:3])
         if verdict == "linked":
-            return self._say(_NO_RESULT, test=Trusted(dossier.tests[0].description))
+            return self._say(_NO_RESULT, test=Trusted(backing.tests[0].description))
         if verdict == "reported":
-            return self._say(_UNCHECKED, report=Trusted(dossier.reports[0].description))
-        return dossier.gap.reason
+            return self._say(_UNCHECKED, report=Trusted(backing.reports[0].description))
+        return backing.gap.reason
 
-    def _proofs(self, dossier: Dossier) -> list[Proof]:
+    def _proofs(self, backing: ClaimEvidence) -> list[Proof]:
         # One result for each version, hardware and dtype says more than many for one of them.
-        varied: dict[object, Witness] = {}
-        for witness in (*dossier.failures, *dossier.passes) or dossier.others:
-            result = witness.result
-            varied.setdefault((result.outcome, result.version, result.hardware, result.dtypes), witness)
+        varied: dict[object, RunResult] = {}
+        for found in (*backing.failures, *backing.passes) or backing.others:
+            result = found.result
+            varied.setdefault((result.outcome, result.version, result.hardware, result.dtypes), found)
         results = [
-            Proof(str(describe_result(witness, self._language)), witness.run.url)
-            for witness in list(varied.values())[:MOST_PROOFS]
+            Proof(str(describe_result(found, self._language)), found.run.url)
+            for found in list(varied.values())[:MOST_PROOFS]
         ]
-        return results if dossier.gap is None else [*dossier.tests[: 2 * MOST_PROOFS], *dossier.reports, *results]
+        return results if backing.gap is None else [*backing.tests[: 2 * MOST_PROOFS], *backing.reports, *results]
 
     def _believed(self, cell: Cell) -> Cell:
         distrusted = self._edited_harness and cell.verdict == "passed"
@@ -179,10 +179,10 @@ class Judge:
         return message.format(self._language, **values)
 
 
-def describe_result(witness: Witness, language: Language) -> Trusted:
-    result = witness.result
+def describe_result(found: RunResult, language: Language) -> Trusted:
+    result = found.result
     message = {"passed": _PASSED, "failed": _FAILED, "skipped": _SKIPPED}[result.outcome]
-    where = list(filter(None, [*result.dtypes[:5], result.version, result.hardware, witness.run.name]))
+    where = list(filter(None, [*result.dtypes[:5], result.version, result.hardware, found.run.name]))
     return _detailed(message.format(language, test=result.test, where=where), result.detail, language)
 
 

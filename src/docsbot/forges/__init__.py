@@ -6,10 +6,10 @@ That serves `review`, commands and `triage`. Its own CI service and webhooks eac
 import re
 from collections.abc import Callable, Mapping
 
-from docsbot.errors import DocsbotError
-from docsbot.forges.gitcode import GitCodeHost
-from docsbot.forges.github import GitHubHost
+from docsbot.forges.gitcode.forge import GitCodeHost
+from docsbot.forges.github.forge import GitHubHost
 from docsbot.forges.protocol import Forge, Host
+from docsbot.model.errors import DocsbotError
 
 HOSTS: dict[str, Callable[[Mapping[str, str]], Host]] = {
     "github": GitHubHost,

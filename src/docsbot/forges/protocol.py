@@ -11,7 +11,7 @@ from docsbot.git.remote import Remote
 if TYPE_CHECKING:
     from docsbot.forges.tracking import Tracker
 
-State = Literal["success", "failure", "pending", "error"]
+StatusState = Literal["success", "failure", "pending", "error"]
 
 
 class PullRequest(Struct, frozen=True, kw_only=True):
@@ -60,7 +60,7 @@ class Thread(Struct, frozen=True, kw_only=True):
 
 
 class Status(Struct, frozen=True):
-    state: State
+    state: StatusState
     description: str = ""
 
 
@@ -84,7 +84,7 @@ class InlineComment(Struct, frozen=True):
     body: str
 
 
-class Run(Struct, frozen=True, kw_only=True):
+class WorkflowRun(Struct, frozen=True, kw_only=True):
     """The latest run of a workflow on one commit."""
 
     id: int
@@ -135,10 +135,10 @@ class Forge(Protocol):
     def pulls_mentioning(self, pull: PullRequest, repository: str) -> list[int]:
         """The pull requests of another repository whose descriptions link to this one, newest first."""
 
-    def workflow_run(self, pull: PullRequest, workflow: str) -> Run | None:
+    def workflow_run(self, pull: PullRequest, workflow: str) -> WorkflowRun | None:
         """The latest run of this workflow file on the pull request's current head."""
 
-    def artifacts(self, run: Run, name: str, limit: int) -> list[tuple[str, bytes]]:
+    def artifacts(self, run: WorkflowRun, name: str, limit: int) -> list[tuple[str, bytes]]:
         """Name and content of the run's artifacts that match the glob `name`, within `limit` bytes in all."""
 
     def sibling(self, repository: str) -> "Forge | None":

@@ -61,7 +61,7 @@ class Tracker(Protocol):
     def histories(self, pulls: Sequence[OpenPull], thorough: Collection[int]) -> list[History]:
         """Whole or not at all. Events that cost a request of their own come only for the `thorough` numbers."""
 
-    def last_look(self, number: int) -> History:
+    def refetch(self, number: int) -> History:
         """Everything, read afresh."""
 
     def add_label(self, number: int, label: str) -> None: ...

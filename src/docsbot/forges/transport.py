@@ -13,7 +13,7 @@ import msgspec
 import requests
 from msgspec import Struct
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 ATTEMPTS = 4
 LONGEST_WAIT = 150
@@ -42,11 +42,11 @@ class TemporaryError(DocsbotError):
     """Trying again later may work."""
 
 
-class UnsettledError(TemporaryError):
+class OutcomeUnknownError(TemporaryError):
     """What was read may be out of date, or a write may have been stored. Read again before writing."""
 
 
-class Answer(Struct, frozen=True):
+class Response(Struct, frozen=True):
     status: int
     headers: Mapping[str, str]
     """With lower-case names."""
@@ -55,7 +55,7 @@ class Answer(Struct, frozen=True):
     limited: bool = False
 
 
-class Pacer:
+class RateLimiter:
     """At most `count` turns in any `seconds`, over all threads."""
 
     def __init__(self, count: int, seconds: float) -> None:
@@ -80,13 +80,19 @@ class Transport:
         self._held_until = 0.0
 
     def send(
-        self, what: str, request: Callable[[], Answer], *, token: str, repeatable: bool, pacer: Pacer | None = None
-    ) -> Answer:
+        self,
+        what: str,
+        request: Callable[[], Response],
+        *,
+        token: str,
+        repeatable: bool,
+        limiter: RateLimiter | None = None,
+    ) -> Response:
         """A request that is not `repeatable` is sent again only after a rate limit, which stores nothing."""
         for attempt in range(ATTEMPTS):
             self._wait_out_limit()
-            if pacer:
-                pacer.wait()
+            if limiter:
+                limiter.wait()
             answer = _attempt(request)
             if answer.status < 300 and not answer.limited:
                 return answer
@@ -98,7 +104,7 @@ class Transport:
             elif answer.status < 500:
                 raise _refusal(answer.status)(sentence)
             elif not repeatable:
-                raise UnsettledError(sentence)
+                raise OutcomeUnknownError(sentence)
             elif attempt + 1 < ATTEMPTS:
                 time.sleep(pause)
         raise TemporaryError(sentence)
@@ -160,14 +166,14 @@ def repository_name(name: str) -> str:
     return name
 
 
-def _attempt(request: Callable[[], Answer]) -> Answer:
+def _attempt(request: Callable[[], Response]) -> Response:
     try:
         return request()
     except requests.Timeout:
-        return Answer(504, {}, None, "no answer in time")
+        return Response(504, {}, None, "no answer in time")
     except requests.RequestException as error:
         # Its text can quote headers.
-        return Answer(503, {}, None, f"the connection failed ({type(error).__name__})")
+        return Response(503, {}, None, f"the connection failed ({type(error).__name__})")
 
 
 def _limit_seconds(headers: Mapping[str, str], default: float) -> float:
@@ -181,5 +187,5 @@ def _limit_seconds(headers: Mapping[str, str], default: float) -> float:
 def _refusal(status: int) -> type[DocsbotError]:
     if status < 400:
         # The repository was renamed meanwhile, and the next read gives its new name.
-        return UnsettledError
+        return OutcomeUnknownError
     return {401: ForgeError, 403: ForbiddenError, 404: NotFoundError, 410: NotFoundError}.get(status, RejectedError)

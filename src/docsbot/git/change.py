@@ -8,9 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from docsbot.errors import DocsbotError
 from docsbot.git.repository import Repository
 from docsbot.git.snapshots import Commit, Snapshot, WorkTree
+from docsbot.model.errors import DocsbotError
 
 MAX_CHANGED_FILES = 20_000
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Self
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 MAX_FILE_BYTES = 10_000_000
 

@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from docsbot.errors import DocsbotError, UnreadableFileError
 from docsbot.git.repository import MAX_FILE_BYTES, ObjectTooLargeError, Repository
+from docsbot.model.errors import DocsbotError, UnreadableFileError
 
-Kind = Literal["file", "directory", "symbolic link", "submodule"]
+FileKind = Literal["file", "directory", "symbolic link", "submodule"]
 
-_KINDS_BY_MODE: dict[bytes, Kind] = {b"40000": "directory", b"120000": "symbolic link", b"160000": "submodule"}
+_KINDS_BY_MODE: dict[bytes, FileKind] = {b"40000": "directory", b"120000": "symbolic link", b"160000": "submodule"}
 _TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes"
 
 
@@ -22,10 +22,10 @@ class Snapshot(ABC):
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._listings: dict[str, dict[str, Kind]] = {}
+        self._listings: dict[str, dict[str, FileKind]] = {}
 
     @abstractmethod
-    def _list(self, directory: str) -> dict[str, Kind]: ...
+    def _list(self, directory: str) -> dict[str, FileKind]: ...
 
     @abstractmethod
     def _read(self, path: str) -> bytes: ...
@@ -34,12 +34,12 @@ class Snapshot(ABC):
     @abstractmethod
     def _grep_target(self) -> str: ...
 
-    def children(self, directory: str) -> Mapping[str, Kind]:
+    def children(self, directory: str) -> Mapping[str, FileKind]:
         if directory not in self._listings:
             self._listings[directory] = self._list(directory) if self.kind(directory) == "directory" else {}
         return self._listings[directory]
 
-    def kind(self, path: str) -> Kind | None:
+    def kind(self, path: str) -> FileKind | None:
         parent, _, name = path.rpartition("/")
         return self.children(parent).get(name) if path else "directory"
 
@@ -67,7 +67,7 @@ class Snapshot(ABC):
             elif kind == "file":
                 yield _join(directory, name)
 
-    def glob(self, pattern: str, kind: Kind = "file") -> list[str]:
+    def glob(self, pattern: str, kind: FileKind = "file") -> list[str]:
         """Paths that match `pattern`, in which `*` stays within one name."""
         found = [""]
         for part in pattern.split("/"):
@@ -96,7 +96,7 @@ class Commit(Snapshot):
         self.id = repository.commit_id(revision)
         self._objects = {"": f"{self.id}^{{tree}}"}
 
-    def _list(self, directory: str) -> dict[str, Kind]:
+    def _list(self, directory: str) -> dict[str, FileKind]:
         # Reading tree objects needs no further process, and touches only the directories asked for.
         entry = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self.id) // 2)
         listing = {}
@@ -122,7 +122,7 @@ class Commit(Snapshot):
 
 
 class WorkTree(Snapshot):
-    def _list(self, directory: str) -> dict[str, Kind]:
+    def _list(self, directory: str) -> dict[str, FileKind]:
         with os.scandir(self.repository.path / directory) as entries:
             return {
                 entry.name: "symbolic link" if entry.is_symlink() else _kind_on_disk(entry)
@@ -178,7 +178,7 @@ def decode(content: bytes, path: str) -> str:
     return text
 
 
-def _kind_on_disk(entry: os.DirEntry[str]) -> Kind:
+def _kind_on_disk(entry: os.DirEntry[str]) -> FileKind:
     if not entry.is_dir():
         return "file"
     return "submodule" if Path(entry, ".git").exists() else "directory"

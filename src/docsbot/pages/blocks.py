@@ -21,7 +21,7 @@ from docsbot.pages.markup import (
 )
 from docsbot.pages.vocabulary import Vocabulary
 
-Kind = Literal["prose", "heading", "header", "row", "section", "member", "closer"]
+BlockKind = Literal["prose", "heading", "header", "row", "section", "member", "closer"]
 
 ENTRY_KINDS = ("row", "section", "member")
 LABEL = re.compile(r"\n *+\*\*([^*\n]{1,60}?)(?:[：:]\*\*|\*\* ?[：:])")
@@ -34,7 +34,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*+(?:(?:\.|::|-)[A-Za-z0-9_]++)*+")
 class Block(Struct, frozen=True, gc=False):
     """A block knows nothing of its position, so that equal stretches of different pages are cut only once."""
 
-    kind: Kind
+    kind: BlockKind
     text: str
     key: str
     """Equal for blocks that are the same thing: an entry's name, or a line without its spacing."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from docsbot.pages.blocks import LABEL, Block, title_name
 from docsbot.pages.markup import LINK, cell_text, masked, plain, split_row
-from docsbot.pages.vocabulary import Status, Vocabulary
+from docsbot.pages.vocabulary import SupportStatus, Vocabulary
 
 Layout = Literal["table", "status line", "status table"]
 """A table row, or a section that gives its status in one line or in a table of hardware."""
@@ -76,7 +76,7 @@ def layout_of(block: Block, vocabulary: Vocabulary) -> Layout:
     return "status table" if status and "|" in status.value else "status line"
 
 
-def status_of(fields: Mapping[str, Field], vocabulary: Vocabulary) -> Status:
+def status_of(fields: Mapping[str, Field], vocabulary: Vocabulary) -> SupportStatus:
     statuses = [
         vocabulary.status(field.value.strip(), role.partition(" ")[2] or None)
         for role, field in fields.items()
@@ -84,7 +84,7 @@ def status_of(fields: Mapping[str, Field], vocabulary: Vocabulary) -> Status:
     ]
     if len(statuses) == 1:
         return statuses[0]
-    return Status(
+    return SupportStatus(
         {hardware: answer for status in statuses for hardware, answer in status.support.items()},
         tuple(word for status in statuses for word in status.unknown_words),
     )

@@ -20,18 +20,18 @@ class CodeBlock(Struct, frozen=True):
     code: str
 
 
-class Cell(Struct, frozen=True):
+class Span(Struct, frozen=True):
     text: str
     """Without the padding around it."""
     column: int
 
 
-class Table(Struct, frozen=True):
-    rows: dict[int, list[Cell]]
+class PipeTable(Struct, frozen=True):
+    rows: dict[int, list[Span]]
     """By line, the header first."""
 
 
-Block = Heading | CodeBlock | Table
+MarkdownBlock = Heading | CodeBlock | PipeTable
 
 
 def literal_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -64,12 +64,12 @@ def _line_starts(content: bytes) -> list[int]:
     return [0, *(newline.end() for newline in re.finditer(b"\n", content))]
 
 
-def parse_blocks(text: str) -> list[Block]:
+def parse_blocks(text: str) -> list[MarkdownBlock]:
     content = text.encode()
     starts = _line_starts(content)
-    blocks: list[Block] = []
+    blocks: list[MarkdownBlock] = []
     code: list[str] = []
-    rows: dict[int, list[Cell]] = {}
+    rows: dict[int, list[Span]] = {}
     line, offset, column, language = 0, 0, 0, ""
     events: Any = pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES)
     for event, span in events:
@@ -80,12 +80,12 @@ def parse_blocks(text: str) -> list[Block]:
                 # pyromark counts bytes, and edits count characters.
                 column += len(content[offset : span["start"]].decode())
                 offset, raw = span["start"], content[span["start"] : span["end"]].decode()
-                rows[line].append(Cell(raw.strip(), column + len(raw) - len(raw.lstrip())))
+                rows[line].append(Span(raw.strip(), column + len(raw) - len(raw.lstrip())))
             case {"Start": "TableHead" | "TableRow"}:
                 line = bisect_right(starts, span["start"])
                 rows[line], offset, column = [], starts[line - 1], 0
-            case {"End": "Table"}:
-                blocks.append(Table(rows))
+            case {"End": "PipeTable"}:
+                blocks.append(PipeTable(rows))
                 rows = {}
             case {"Start": {"Heading": _}}:
                 blocks.append(Heading(bisect_right(starts, span["start"])))

@@ -7,9 +7,9 @@ from unicodedata import combining, east_asian_width
 
 from msgspec import Struct
 
-from docsbot.pages.slips import is_slip
+from docsbot.pages.typos import is_one_edit_away
 
-Kind = Literal["blank", "text", "title", "underline", "directive", "label", "verbatim"]
+LineKind = Literal["blank", "text", "title", "underline", "directive", "label", "verbatim"]
 
 _ADORNMENT = re.compile(r"""([-=:~^+*#'"`._])\1{2,}+$""")
 _DIRECTIVE = re.compile(r"\.\. ++(?:\|[^|]++\| ++)?(?a:([A-Za-z][\w-]*+(?::[\w-]++)*+)) ?::(?:\s++|$)")
@@ -48,7 +48,7 @@ class Paragraph(Struct, frozen=True):
 
 
 class Outline(Struct, frozen=True):
-    kinds: dict[int, Kind]
+    kinds: dict[int, LineKind]
     titles: dict[int, str]
     labels: dict[int, str]
     directives: list[Directive]
@@ -90,7 +90,7 @@ def width(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text.rstrip())
 
 
-def _read(page: Outline, lines: Sequence[str], number: int) -> tuple[Kind, int]:
+def _read(page: Outline, lines: Sequence[str], number: int) -> tuple[LineKind, int]:
     """What the line is, and the last line that belongs to it."""
     line = lines[number - 1]
     text, indent = line.strip(), indent_of(line)
@@ -148,10 +148,10 @@ def _directive(line: str, number: int) -> Directive | None:
 
 def _python_object(word: str) -> str | None:
     """`function` for `function`, and also for `funtion` and `fucntion`."""
-    return next((kind for kind in _PYTHON_OBJECTS if word == kind or is_slip(word, kind)), None)
+    return next((kind for kind in _PYTHON_OBJECTS if word == kind or is_one_edit_away(word, kind)), None)
 
 
-def _read_explicit(page: Outline, lines: Sequence[str], number: int) -> tuple[Kind, int]:
+def _read_explicit(page: Outline, lines: Sequence[str], number: int) -> tuple[LineKind, int]:
     line = lines[number - 1]
     indent = indent_of(line)
     if label := label_in(line):

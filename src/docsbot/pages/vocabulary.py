@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from msgspec import Struct, structs
 
-from docsbot.config.support import SupportSettings
+from docsbot.model.settings.support import SupportSettings
 from docsbot.pages.markup import cell_text, is_delimiter_row, plain, split_row, squeezed
 
 ANY_HARDWARE = ""
@@ -15,7 +15,7 @@ ANY_HARDWARE = ""
 LIST_COMMA = r" ?(?:[，、,/和]|,? ?and ) ?"
 
 
-class Status(Struct, frozen=True):
+class SupportStatus(Struct, frozen=True):
     support: Mapping[str, bool]
     unknown_words: tuple[str, ...]
     remarks: str = ""
@@ -58,7 +58,7 @@ class Vocabulary:
             return f"status {self._hardware[folded]}"
         return self._roles.get(folded)
 
-    def _status(self, text: str, only_hardware: str | None = None) -> Status:
+    def _status(self, text: str, only_hardware: str | None = None) -> SupportStatus:
         """Read a status cell or line, such as "yes, but not on X", or a table with a row for each hardware."""
         stated: dict[str, bool] = {}
         unknown, broken_rows = [], []
@@ -75,7 +75,7 @@ class Vocabulary:
         if self.settings.hardware and ANY_HARDWARE in stated:
             implied = [kind.name for kind in self.settings.hardware if kind.implied]
             stated = dict.fromkeys(implied, stated.pop(ANY_HARDWARE)) | stated
-        return Status(stated, tuple(unknown), squeezed("".join(remarks)), tuple(broken_rows))
+        return SupportStatus(stated, tuple(unknown), squeezed("".join(remarks)), tuple(broken_rows))
 
     def _clauses(self, lines: list[str]) -> Iterable[tuple[list[str], str, int]]:
         """The hardware that each clause names, its other words, and its number of cells if it is a row."""

@@ -1,7 +1,8 @@
 """A report as GitHub Actions workflow commands, which show on the diff even with a read-only token."""
 
+from docsbot.model.findings import Finding
+from docsbot.model.report import Report
 from docsbot.render.verdict import grouped, headline
-from docsbot.report import Finding, Report
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = "%\r\n"

@@ -4,13 +4,13 @@ import csv
 import io
 from collections.abc import Iterator
 
-from docsbot.audit import Audit
-from docsbot.audit.differences import LIKELY, Difference
-from docsbot.audit.matrix import Row
-from docsbot.messages import Message
+from docsbot.model.messages import Message
 from docsbot.render.json import json_text
 from docsbot.render.terminal import printable
-from docsbot.versions.tokens import own_text
+from docsbot.review.audit import Audit
+from docsbot.review.audit.differences import LIKELY, Difference
+from docsbot.review.audit.matrix import MatrixRow
+from docsbot.site.placeholders import expand
 
 LIKELY_MISTAKES = Message("Likely mistakes", "可能的错误")
 _PROBABLY_MEANT = Message("Differences that look deliberate", "可能是有意的差异")
@@ -77,12 +77,12 @@ def _described(difference: Difference) -> dict[str, object]:
     return fields | {"likely_mistake": difference.likelihood >= LIKELY}
 
 
-def _listings(row: Row) -> Iterator[tuple[str, dict[str, object]]]:
+def _listings(row: MatrixRow) -> Iterator[tuple[str, dict[str, object]]]:
     for version, listing in row.listings.items():
         entry = listing.entry
         tested = {hardware: verdict for (label, hardware), verdict in row.tested.items() if label == version.label}
         fields = {"name": entry.name, "path": listing.path, "line": entry.line, "support": entry.support}
         yield (
             version.label,
-            fields | {"dtypes": entry.dtypes, "notes": own_text(entry.notes, version), "tested": tested},
+            fields | {"dtypes": entry.dtypes, "notes": expand(entry.notes, version), "tested": tested},
         )

@@ -7,16 +7,16 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from docsbot.audit import Audit
-from docsbot.audit.differences import LIKELY
-from docsbot.audit.matrix import Listing, Matrix, Row
-from docsbot.config import Settings
-from docsbot.messages import Message
+from docsbot.model.messages import Message
+from docsbot.model.settings import Settings
 from docsbot.pages.markup import plain
 from docsbot.render.audit import LIKELY_MISTAKES, summary
 from docsbot.render.json import json_text
-from docsbot.versions import Version
-from docsbot.versions.tokens import own_text
+from docsbot.review.audit import Audit
+from docsbot.review.audit.differences import LIKELY
+from docsbot.review.audit.matrix import Listing, Matrix, MatrixRow
+from docsbot.site.placeholders import expand
+from docsbot.site.versions import Version
 
 _ASSETS = Path(__file__).parent / "audit_assets"
 _WORDS = {
@@ -50,10 +50,10 @@ def audit_html(audit: Audit, settings: Settings, file_url: str) -> str:
     for index, difference in enumerate(audit.differences):
         by_place.setdefault((difference.path, difference.api), []).append(index)
 
-    def cell(row: Row, version: Version, listing: Listing, hardware: list[str]) -> list[object]:
+    def cell(row: MatrixRow, version: Version, listing: Listing, hardware: list[str]) -> list[object]:
         entry = listing.entry
         marks = "".join(_mark(entry.support.get(name), row.tested.get((version.label, name))) for name in hardware)
-        note = notes.setdefault(own_text(entry.notes, version), len(notes))
+        note = notes.setdefault(expand(entry.notes, version), len(notes))
         return [marks, paths.setdefault(listing.path, len(paths)), entry.line, note]
 
     def table(matrix: Matrix) -> dict[str, object]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from docsbot.messages import Language, Message, Trusted, listing, quote
-from docsbot.report import Claim, Edit, Report, Waiver
+from docsbot.model.claims import Claim
+from docsbot.model.messages import Language, Message, Trusted, listing, quote
+from docsbot.model.report import EditSummary, Report, Waiver
 
 Table = tuple[list[str], list[list[str]]]
 """A header and its rows."""
@@ -89,7 +90,7 @@ def some(apis: Sequence[str], language: Language, most: int = _MOST_APIS_IN_A_CE
     return _AND_MORE.format(language, apis=apis[:most], count=len(apis) - most)
 
 
-def _versions_cell(edit: Edit, report: Report) -> str:
+def _versions_cell(edit: EditSummary, report: Report) -> str:
     made = _span(edit.versions, report)
     return _MISSING_IN.format(report.language, made=made, lagging=_span(edit.lagging, report)) if edit.lagging else made
 

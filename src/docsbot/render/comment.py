@@ -4,11 +4,12 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote as percent_encode
 
-from docsbot.messages import Message, Trusted, Value, quote
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Message, Trusted, Value, quote
+from docsbot.model.report import Report
 from docsbot.render import markdown
 from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, some, waiver_text
 from docsbot.render.verdict import Counted, grouped, headline, is_told_by_its_claim
-from docsbot.report import Finding, Report
 
 DEFAULT_LIMIT = 60_000
 

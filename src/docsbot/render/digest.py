@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from docsbot.messages import Message, quote
+from docsbot.model.digest import ActionKind, ActionResult, Digest, DigestItem, Turn
+from docsbot.model.messages import Message, quote
 from docsbot.render import markdown
 from docsbot.render.terminal import printable
-from docsbot.report.digest import ActionKind, Digest, Item, Result, Turn
 
 MOST_ROWS = 200
 """In a section of Markdown, since a job's summary may not pass a megabyte."""
@@ -38,7 +38,7 @@ _ACTIONS: dict[ActionKind, Message] = {
     "warn": Message("warn of closing", "发出关闭提醒"),
     "close": Message("close", "关闭"),
 }
-_RESULTS: dict[Result, Message] = {
+_RESULTS: dict[ActionResult, Message] = {
     "done": Message("Done: {action}", "已完成：{action}"),
     "planned": Message("Would {action}", "将会：{action}"),
     "deferred": Message("Left for a later run: {action}", "留待下次运行：{action}"),
@@ -85,7 +85,7 @@ def _headline(digest: Digest) -> str:
     return totals + _DRY_RUN.format(language) * digest.dry_run
 
 
-def _sections(digest: Digest, name: Callable[[Item], str]) -> Iterator[_Section]:
+def _sections(digest: Digest, name: Callable[[DigestItem], str]) -> Iterator[_Section]:
     language = digest.language
     sections = []
     for turn, title in _TURNS.items():

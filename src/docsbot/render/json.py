@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from docsbot.report import Report
+from docsbot.model.report import Report
 
 _FIELDS = ("findings", "claims", "previews", "edits", "waivers", "versions", "remarks")
 _CLAIM_FIELDS = ("api", "verdict", "path", "line", "dtypes", "cells", "proofs")

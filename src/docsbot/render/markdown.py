@@ -27,3 +27,8 @@ def link(text: str, url: str | None) -> str:
 def paragraphs(*texts: str) -> str:
     """Empty ones are left out."""
     return "\n\n".join(filter(None, texts))
+
+
+def is_safe_to_quote(text: str) -> bool:
+    """Other robots obey a line such as `/lgtm` even inside a code block, and a comment cannot carry every character."""
+    return not re.search(r"(?m)^[^\S\n]*/[A-Za-z][\w-]*(?!\S)|[\0\r\v\f\x85\u2028\u2029\ud800-\udfff]", text)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from docsbot.messages import Language, Message
+from docsbot.model.messages import Language, Message
 from docsbot.render.terminal import printable
-from docsbot.sync import SyncPlan
+from docsbot.sync.plan import SyncPlan
 
 _NOTHING = Message("No version lacks an edit that it must have.", "没有必须同步的修改。")
 _WROTE = Message("Wrote:", "已写入：")

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from unicodedata import east_asian_width
 
-from docsbot.messages import Message
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Message
+from docsbot.model.report import Report
 from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, some, waiver_text
 from docsbot.render.verdict import grouped, headline
-from docsbot.report import Finding, Report
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "faint": "2", "good": "1;32", "new": "32"}
 _MOST_ROWS = 40

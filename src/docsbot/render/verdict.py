@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from docsbot.messages import Message, Trusted, listing, run_together
-from docsbot.report import Finding, Report
-from docsbot.report.findings import GRAVEST_FIRST
+from docsbot.model.findings import GRAVEST_FIRST, Finding
+from docsbot.model.messages import Message, Trusted, listing, run_together
+from docsbot.model.report import Report
 
 
 class Counted(Message, frozen=True):

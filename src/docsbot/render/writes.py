@@ -6,7 +6,7 @@ from docsbot.git import Snapshot
 from docsbot.git.snapshots import decode
 from docsbot.pages.align import align, gaps
 from docsbot.render.terminal import printable
-from docsbot.versions.shelves import is_text
+from docsbot.site.tree import is_text
 
 
 def changed_lines(writes: Mapping[str, bytes | None], before: Snapshot) -> Iterator[str]:

@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException
 from docsbot.server.database import Database, problem_of
 from docsbot.server.queue import JobQueue
 from docsbot.server.settings import ServerSettings
-from docsbot.server.webhooks import DIALECTS, Delivery
+from docsbot.server.webhooks import PARSERS, Delivery
 
 # GitHub sends nothing larger.
 MAX_BODY_BYTES = 25 * 2**20
@@ -59,14 +59,14 @@ def create_app(settings: ServerSettings, database: Database, queue: JobQueue) ->
 
 
 def _read_delivery(forge: str, secret: bytes) -> Delivery:
-    dialect = DIALECTS.get(forge) or abort(404, f"webhooks go to /webhooks/{' or /webhooks/'.join(DIALECTS)}")
+    parser = PARSERS.get(forge) or abort(404, f"webhooks go to /webhooks/{' or /webhooks/'.join(PARSERS)}")
     headers, body = {name.lower(): value for name, value in request.headers}, request.get_data()
-    if not dialect.is_genuine(headers, body, secret):
+    if not parser.is_genuine(headers, body, secret):
         abort(401, "the signature is missing, or not made with DOCSBOT_WEBHOOK_SECRET")
     if body.startswith(b"payload="):  # A form is the default in GitHub's webhook settings.
         body = unquote_to_bytes(body.removeprefix(b"payload=").replace(b"+", b" "))
     try:
-        return dialect.read(headers, body)
+        return parser.read(headers, body)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         abort(400, f"the body is not a {forge} event: {error}")
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError, ProgrammingError, SQLAlchemyError
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 # A topic is its notes' format: what is to be stored differently needs a new one.
 _NOTES = sa.Table(

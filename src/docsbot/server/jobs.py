@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 
 FORMAT = 1
 

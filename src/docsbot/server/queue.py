@@ -10,7 +10,7 @@ from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, W
 from dbos import error as dbos_errors
 from sqlalchemy.exc import SQLAlchemyError
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 from docsbot.server.database import Database, problem_of
 from docsbot.server.jobs import Job, digest, stored
 

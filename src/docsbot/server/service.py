@@ -15,8 +15,8 @@ from typing import NoReturn
 from sqlalchemy.exc import SQLAlchemyError
 from waitress.server import create_server
 
-from docsbot.config import SECRET_VARIABLES
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings import SECRET_VARIABLES
 from docsbot.server.app import MAX_BODY_BYTES, create_app
 from docsbot.server.cache import GitCache
 from docsbot.server.database import Database, problem_of

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from docsbot.errors import DocsbotError
 from docsbot.forges import HOSTS
 from docsbot.forges.protocol import Host
 from docsbot.forges.transport import number_from, repository_name
+from docsbot.model.errors import DocsbotError
 
 
 class Served(Struct, frozen=True):

@@ -8,18 +8,18 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from docsbot.bot.proposal import fetch_proposal, governing_text
-from docsbot.config.loading import load_settings
-from docsbot.errors import DocsbotError
+from docsbot.bot.fetch import fetch_pull, governing_text
 from docsbot.forges.protocol import Forge, PullRequest
 from docsbot.forges.tracking import OpenPull
 from docsbot.git import Commit
 from docsbot.git.remote import Clone, open_clone
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings.loading import load_settings
 from docsbot.server.database import Database
 from docsbot.server.jobs import Job, digest
 from docsbot.server.queue import JobQueue
-from docsbot.versions import Site
-from docsbot.versions.directories import find_sets
+from docsbot.site.change import VersionedChange
+from docsbot.site.versions import find_sets
 
 # A new server must not wake every pull request that has slept for a year.
 LOOK_BACK = timedelta(days=3)
@@ -85,7 +85,7 @@ def _read_branch(forge: Forge, clone: Clone, name: str, before: _Branch) -> _Bra
 def _touches_versions(forge: Forge, clone: Clone, pull: PullRequest) -> bool:
     """Through git, which no rate limit counts."""
     try:
-        proposal = fetch_proposal(forge, pull, clone)
-        return bool(Site(proposal.change, proposal.settings).touched_paths)
+        fetched = fetch_pull(forge, pull, clone)
+        return bool(VersionedChange(fetched.change, fetched.settings).touched_paths)
     except DocsbotError:
         return True  # Its review tries again, and says what is wrong.

@@ -7,8 +7,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct, field
 
-from docsbot.bot.records import MARKER_START
-from docsbot.forges.github import TESTING_EVENTS
+from docsbot.bot.state import MARKER_START
+from docsbot.forges.github.forge import TESTING_EVENTS
 from docsbot.server.jobs import Job
 
 Headers = Mapping[str, str]
@@ -30,7 +30,7 @@ class Delivery(Struct, frozen=True):
     """None for an event that changes no report."""
 
 
-class Dialect(Struct, frozen=True):
+class WebhookParser(Struct, frozen=True):
     is_genuine: Callable[[Headers, bytes, bytes], bool]
     """Takes the raw body and the secret."""
     read: Callable[[Headers, bytes], Delivery]
@@ -56,11 +56,11 @@ class _Pull(Struct):
     """What tells a pull request from a plain issue."""
 
 
-class _Comment(Struct):
+class _CommentPayload(Struct):
     body: str | None = None
 
 
-class _Run(Struct):
+class _RunPayload(Struct):
     head_sha: _Name
     head_branch: _Ref | None = None
     head_repository: _Repository | None = None
@@ -72,9 +72,9 @@ class _GitHubEvent(Struct):
     repository: _Repository | None = None
     pull_request: _Pull | None = None
     issue: _Pull | None = None
-    comment: _Comment = field(default_factory=_Comment)
-    review: _Comment = field(default_factory=_Comment)
-    workflow_run: _Run | None = None
+    comment: _CommentPayload = field(default_factory=_CommentPayload)
+    review: _CommentPayload = field(default_factory=_CommentPayload)
+    workflow_run: _RunPayload | None = None
     ref: str | None = None
 
 
@@ -156,7 +156,7 @@ def _gitcode_job(kind: str, event: _GitCodeEvent, repository: str) -> Job | None
     return Job("review", "gitcode", repository, number) if number else None
 
 
-DIALECTS = {
-    "github": Dialect(_github_is_genuine, _read_github),
-    "gitcode": Dialect(_gitcode_is_genuine, _read_gitcode),
+PARSERS = {
+    "github": WebhookParser(_github_is_genuine, _read_github),
+    "gitcode": WebhookParser(_gitcode_is_genuine, _read_gitcode),
 }

@@ -10,12 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy.exc import SQLAlchemyError
 
+from docsbot.bot.review import Options, update_pull_request
 from docsbot.bot.triage.run import triage_repository
-from docsbot.bot.update import Options, update_pull_request
-from docsbot.errors import DocsbotError
-from docsbot.forges.github import GitHub
+from docsbot.forges.github.forge import GitHub
 from docsbot.forges.protocol import Forge
 from docsbot.forges.transport import TemporaryError
+from docsbot.model.errors import DocsbotError
 from docsbot.render.digest import digest_text
 from docsbot.server.cache import GitCache
 from docsbot.server.database import Database, problem_of

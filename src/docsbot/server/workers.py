@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from docsbot.errors import DocsbotError
+from docsbot.model.errors import DocsbotError
 from docsbot.server.database import Database
 from docsbot.server.queue import JobQueue
 

@@ -10,23 +10,24 @@ from posixpath import basename
 
 from msgspec import Struct
 
-from docsbot.bot import records
-from docsbot.bot.triage.decision import Content, conversation_of
-from docsbot.bot.triage.survey import Candidate, Survey
+from docsbot.bot import state
+from docsbot.bot.triage.decision import PullContent, conversation_of
+from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.turns import Revision
-from docsbot.check import check
 from docsbot.forges.tracking import History
 from docsbot.git import Change, Commit, Repository
-from docsbot.messages import Message, Trusted, listing
+from docsbot.model.digest import Obstacle
+from docsbot.model.messages import Message, Trusted, listing
+from docsbot.model.report import Report
 from docsbot.render.claims import some
 from docsbot.render.markdown import link
 from docsbot.render.verdict import grouped
-from docsbot.report import Report
-from docsbot.report.digest import Obstacle
-from docsbot.rules.review import reviewed_paths
-from docsbot.stranding.moves import DefaultBranch
-from docsbot.stranding.review import MOVED, RULES
-from docsbot.versions import Site, changed_pages
+from docsbot.review.check import check
+from docsbot.review.rules.outdated import MOVED, RULES
+from docsbot.review.rules.review import reviewed_paths
+from docsbot.site.change import VersionedChange
+from docsbot.site.entry_changes import changed_pages
+from docsbot.sync.outdated.moves import DefaultBranch
 
 MAX_REVISIONS = 250
 MAX_ENTRIES_OF_A_DUPLICATE = 50
@@ -46,28 +47,30 @@ _PLACED = Message("{path}: {message}", "{path}：{message}")
 
 
 class Reading(Struct, frozen=True):
-    content: Content
+    content: PullContent
     entries: frozenset[tuple[str, str]]
     """The page and name of each entry that it changes. An API with a page of its own needs no page."""
 
 
-def read_content(candidate: Candidate, history: History, survey: Survey) -> Reading:
-    pull, repository = history.listed.pull, survey.default.repository
+def read_content(candidate: Candidate, history: History, scanner: PullRequestScanner) -> Reading:
+    pull, repository = history.listed.pull, scanner.default.repository
     change = Change(repository, candidate.tip, pull.head_sha)
-    site = Site(change, candidate.settings)
+    site = VersionedChange(change, candidate.settings)
     report = check(
         change,
         candidate.settings,
         description=pull.description,
-        waivers=records.waivers(conversation_of(history)),
-        default_branch=_default_branch(candidate, survey),
+        waivers=state.waivers(conversation_of(history)),
+        default_branch=_default_branch(candidate, scanner),
     )
-    stranded = tuple(_strandings(report))
-    obstacles = stranded or tuple(_conflicts(site, pull.head_sha))
+    outdated = tuple(_outdated(report))
+    obstacles = outdated or tuple(_conflicts(site, pull.head_sha))
     # Errors in pages that have been left behind are not worth anyone's time.
-    errors = () if stranded else fixable_errors(report)
-    entries = frozenset(() if stranded else _entries(site))
-    content = Content(revisions=revisions(repository, candidate.tip, pull.head_sha), errors=errors, obstacles=obstacles)
+    errors = () if outdated else fixable_errors(report)
+    entries = frozenset(() if outdated else _entries(site))
+    content = PullContent(
+        revisions=revisions(repository, candidate.tip, pull.head_sha), errors=errors, obstacles=obstacles
+    )
     return Reading(content, entries)
 
 
@@ -94,22 +97,22 @@ def duplicates(candidates: Mapping[int, Candidate], readings: Mapping[int, Readi
     return obstacles
 
 
-def _default_branch(candidate: Candidate, survey: Survey) -> DefaultBranch | None:
-    if candidate.listed.pull.base_branch == survey.default_branch:
+def _default_branch(candidate: Candidate, scanner: PullRequestScanner) -> DefaultBranch | None:
+    if candidate.listed.pull.base_branch == scanner.default_branch:
         return None
-    repository, before = survey.default.repository, f"--min-age={int(candidate.listed.created_at.timestamp())}"
-    then = repository.run("rev-list", "-1", "--first-parent", before, survey.default.id).decode().strip()
+    repository, before = scanner.default.repository, f"--min-age={int(candidate.listed.created_at.timestamp())}"
+    then = repository.run("rev-list", "-1", "--first-parent", before, scanner.default.id).decode().strip()
     at_opening = Commit(repository, then) if then else None
-    return DefaultBranch(survey.default, lambda: survey.default_branch, at_opening)
+    return DefaultBranch(scanner.default, lambda: scanner.default_branch, at_opening)
 
 
-def _strandings(report: Report) -> Iterator[Obstacle]:
+def _outdated(report: Report) -> Iterator[Obstacle]:
     for finding in report.findings:
         if any(finding.rule == rule.id for rule in RULES):
             yield Obstacle("moved" if finding.rule == MOVED.id else "superseded", finding.message)
 
 
-def _conflicts(site: Site, head: str) -> Iterator[Obstacle]:
+def _conflicts(site: VersionedChange, head: str) -> Iterator[Obstacle]:
     change, language = site.change, site.settings.language
     if change.tip is not change.base:
         options = ("--write-tree", "--name-only", "--no-messages", "-z")
@@ -129,7 +132,7 @@ def fixable_errors(report: Report) -> tuple[str, ...]:
     )
 
 
-def _entries(site: Site) -> Iterator[tuple[str, str]]:
+def _entries(site: VersionedChange) -> Iterator[tuple[str, str]]:
     for page in changed_pages(site):
         yield from ((page.path, entry.name) for edit in page.entries for entry in (edit.old, edit.new) if entry)
     review = site.settings.review

@@ -6,21 +6,21 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from docsbot.bot import records
+from docsbot.bot import state
 from docsbot.bot.triage.notices import Notice, topics
-from docsbot.bot.triage.turns import Revision, Standing, asks_for_waiver, by_people, last_push, standing
-from docsbot.config import Settings
+from docsbot.bot.triage.turns import Revision, WaitState, asks_for_waiver, by_people, last_push, wait_state
 from docsbot.forges.protocol import Conversation, PullRequest
 from docsbot.forges.tracking import History
-from docsbot.messages import Message, Trusted
-from docsbot.report.digest import ActionKind, Obstacle
+from docsbot.model.digest import ActionKind, Obstacle
+from docsbot.model.messages import Message, Trusted
+from docsbot.model.settings import Settings
 
 _DRAFT = Message("It is a draft.", "这是草稿。")
 _LABELLED = Message("It has the label {label}.", "带有标签 {label}。")
 _SNOOZED = Message("It is snoozed until {day}.", "{day} 之前暂停提醒。")
 
 
-class Content(Struct, frozen=True, kw_only=True):
+class PullContent(Struct, frozen=True, kw_only=True):
     """What git says of a pull request."""
 
     revisions: tuple[Revision, ...] = ()
@@ -31,7 +31,7 @@ class Content(Struct, frozen=True, kw_only=True):
 
 
 class Decision(Struct, frozen=True, kw_only=True):
-    standing: Standing
+    wait_state: WaitState
     exemption: str | None
     errors: tuple[str, ...]
     failing: tuple[str, ...]
@@ -60,10 +60,10 @@ def day(moment: datetime) -> Trusted:
     return Trusted(moment.astimezone(UTC).date().isoformat())
 
 
-def decide(history: History, content: Content, settings: Settings, now: datetime) -> Decision:
-    case = _Case(history, content, settings, now)
+def decide(history: History, content: PullContent, settings: Settings, now: datetime) -> Decision:
+    case = _Decider(history, content, settings, now)
     return Decision(
-        standing=case.standing,
+        wait_state=case.wait_state,
         exemption=case.exemption,
         errors=content.errors,
         failing=case.failing,
@@ -72,21 +72,21 @@ def decide(history: History, content: Content, settings: Settings, now: datetime
     )
 
 
-class _Case:
-    def __init__(self, history: History, content: Content, settings: Settings, now: datetime) -> None:
+class _Decider:
+    def __init__(self, history: History, content: PullContent, settings: Settings, now: datetime) -> None:
         self.history, self.content, self.settings, self.now = history, content, settings, now
         self.pull = pull = history.listed.pull
         conversation = conversation_of(history)
-        self.notices = [(comment.created_at, notice) for comment, notice in records.records(conversation, Notice)]
-        self.summaries = list(records.records(conversation, records.Summary))
-        self.snoozed_until = records.snoozed_until(conversation) or history.listed.created_at
+        self.notices = [(comment.created_at, notice) for comment, notice in state.records(conversation, Notice)]
+        self.summaries = list(state.records(conversation, state.Summary))
+        self.snoozed_until = state.snoozed_until(conversation) or history.listed.created_at
         events = by_people(history, settings)
         sightings = [(event.head, event.at) for event in events] + [(notice.head, at) for at, notice in self.notices]
         events += filter(None, [last_push(content.revisions, sightings, settings, now)])
         current = (summary.failing for _, summary in self.summaries if summary.head == pull.head_sha)
         self.failing = () if asks_for_waiver(events, pull.author) else next(current, ())
         blocked = bool(content.errors or self.failing or pull.draft)
-        self.standing = standing(events, pull.author, history.listed.created_at, settings, blocked=blocked)
+        self.wait_state = wait_state(events, pull.author, history.listed.created_at, settings, blocked=blocked)
 
     @cached_property
     def exemption(self) -> str | None:
@@ -103,14 +103,14 @@ class _Case:
         return tuple(found for found in obstacles if not said.issuperset(topics(found)) and found.message not in posted)
 
     def actions(self) -> Iterator[ActionKind]:
-        running = self.standing.authors_turn and not self.exemption
-        reminded = self._notice("remind", max(self.standing.since, self.snoozed_until)) if running else None
+        running = self.wait_state.authors_turn and not self.exemption
+        reminded = self._notice("remind", max(self.wait_state.since, self.snoozed_until)) if running else None
         labelled = has_label(self.pull, self.settings.triage.stale_label)
         if labelled and not reminded:
             yield "unlabel"
         if self.exemption or not self.settings.bot.comment:
             return
-        quiet_since = max(self.standing.quiet_since, self.snoozed_until)
+        quiet_since = max(self.wait_state.quiet_since, self.snoozed_until)
         if running and not reminded and self._has_passed(quiet_since, self.settings.triage.remind_after_days):
             yield "remind"
             return
@@ -120,7 +120,7 @@ class _Case:
         yield from steps
 
     def _escalation(self, reminded_at: datetime, labelled: bool) -> Iterator[ActionKind]:
-        triage, quiet_since = self.settings.triage, max(reminded_at, self.standing.quiet_since)
+        triage, quiet_since = self.settings.triage, max(reminded_at, self.wait_state.quiet_since)
         if not self._has_passed(quiet_since, triage.stale_after_days):
             return
         if not labelled:

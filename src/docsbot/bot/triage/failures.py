@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from docsbot.errors import DocsbotError
 from docsbot.forges.transport import TemporaryError
-from docsbot.report.digest import Problem
+from docsbot.model.digest import Problem
+from docsbot.model.errors import DocsbotError
 
 MAX_OUTAGES_IN_A_ROW = 5
 

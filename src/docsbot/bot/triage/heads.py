@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from hashlib import sha256
 
-from docsbot.errors import DocsbotError
 from docsbot.forges.protocol import Forge
 from docsbot.forges.transport import TemporaryError
 from docsbot.git.remote import Clone, TransferError
 from docsbot.git.repository import Repository
+from docsbot.model.errors import DocsbotError
 
 OLDEST_GIT = (2, 38)
 """The first with `merge-tree --write-tree`."""

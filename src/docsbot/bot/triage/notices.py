@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
-from docsbot.bot.records import Record
-from docsbot.report.digest import Obstacle
+from docsbot.bot.state import Record
+from docsbot.model.digest import Obstacle
 
 
 class Notice(Record, frozen=True):

@@ -11,27 +11,27 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.bot import records
+from docsbot.bot import state
 from docsbot.bot.triage.content import duplicates, read_content
-from docsbot.bot.triage.decision import Content, conversation_of, decide, exemption, has_label
+from docsbot.bot.triage.decision import PullContent, conversation_of, decide, exemption, has_label
 from docsbot.bot.triage.failures import Failures
 from docsbot.bot.triage.heads import require_git
-from docsbot.bot.triage.survey import Candidate, Survey
+from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.wording import Wording
-from docsbot.config import Settings
-from docsbot.errors import DocsbotError
 from docsbot.forges.protocol import Forge
 from docsbot.forges.tracking import History, OpenPull
 from docsbot.forges.transport import TemporaryError
 from docsbot.git.remote import open_clone
-from docsbot.report.digest import Action, Digest, Item, Result, Turn
+from docsbot.model.digest import Action, ActionResult, Digest, DigestItem, Turn
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings import Settings
 
 log = logging.getLogger("docsbot")
 
 
-class _Case(Struct, frozen=True):
+class _TriageInput(Struct, frozen=True):
     history: History
-    content: Content
+    content: PullContent
     settings: Settings
 
 
@@ -55,26 +55,26 @@ def triage_repository(
         cache = cache or Path(resources.enter_context(TemporaryDirectory(prefix="docsbot-")))
         clone = resources.enter_context(open_clone(forge.remote(forge.repository), cache))
         require_git(clone)
-        survey = Survey(forge, clone, settings, failures)
-        settings, now = survey.settings, now or datetime.now(UTC).replace(microsecond=0)
+        scanner = PullRequestScanner(forge, clone, settings, failures)
+        settings, now = scanner.settings, now or datetime.now(UTC).replace(microsecond=0)
         dry_run = dry_run or settings.bot.trial or (needs_opt_in and not settings.triage.enabled)
         digest = Digest(repository=forge.repository, language=settings.language, at=now, dry_run=dry_run)
         if settings.triage.enabled is False or not settings.has_docs:
             return replace(digest, enabled=False)
-        run = _Run(forge, failures, now, dry_run, settings.triage.max_writes)
+        run = _TriageRun(forge, failures, now, dry_run, settings.triage.max_writes)
         pulls = run.tracker.open_pulls()
-        items = run.triage(survey.docs_pulls(pulls), survey)
+        items = run.triage(scanner.docs_pulls(pulls), scanner)
     items.sort(key=lambda item: (item.since, item.number))
     return replace(digest, open=len(pulls), pulls=tuple(items), problems=failures.problems)
 
 
-class _Run:
+class _TriageRun:
     def __init__(self, forge: Forge, failures: Failures, now: datetime, dry_run: bool, max_writes: int) -> None:
         self.forge, self.failures, self.now, self.dry_run = forge, failures, now, dry_run
         self.tracker = forge.tracker()
         self.writes_left = max_writes
 
-    def triage(self, candidates: Sequence[Candidate], survey: Survey) -> list[Item]:
+    def triage(self, candidates: Sequence[Candidate], scanner: PullRequestScanner) -> list[DigestItem]:
         items, watched = [], {}
         for candidate in candidates:
             reason = exemption(candidate.listed.pull, candidate.settings)
@@ -90,12 +90,14 @@ class _Run:
         readings = {}
         for number, history in histories.items():
             with self.failures.of(number):
-                readings[number] = read_content(watched[number], history, survey)
+                readings[number] = read_content(watched[number], history, scanner)
         twins = duplicates(watched, readings)
         judged = []
         for number, reading in readings.items():
             obstacles = (*reading.content.obstacles, *filter(None, [twins.get(number)]))
-            case = _Case(histories[number], replace(reading.content, obstacles=obstacles), watched[number].settings)
+            case = _TriageInput(
+                histories[number], replace(reading.content, obstacles=obstacles), watched[number].settings
+            )
             with self.failures.of(number):
                 judged.append((case, self._judge(case)))
         # A label that is no longer deserved goes first, then whoever has waited longest.
@@ -116,17 +118,17 @@ class _Run:
                 if self.failures.forge_is_down:
                     raise TemporaryError(self.failures.last)
 
-    def _judge(self, case: _Case) -> Item:
+    def _judge(self, case: _TriageInput) -> DigestItem:
         listed = case.history.listed
         decision = decide(case.history, case.content, case.settings, self.now)
         wording = Wording(listed.pull, decision, case.settings, self.now)
-        turn: Turn = "exempt" if decision.exemption else "author" if decision.standing.authors_turn else "reviewers"
-        item = self._item(listed, turn, decision.standing.since, wording.reason())
+        turn: Turn = "exempt" if decision.exemption else "author" if decision.wait_state.authors_turn else "reviewers"
+        item = self._item(listed, turn, decision.wait_state.since, wording.reason())
         return replace(item, stuck=case.content.obstacles, actions=tuple(map(wording.action, decision.actions)))
 
-    def _item(self, listed: OpenPull, turn: Turn, since: datetime, reason: str) -> Item:
+    def _item(self, listed: OpenPull, turn: Turn, since: datetime, reason: str) -> DigestItem:
         pull = listed.pull
-        return Item(
+        return DigestItem(
             number=pull.number,
             url=pull.url,
             title=pull.title,
@@ -137,13 +139,13 @@ class _Run:
             reason=reason,
         )
 
-    def _settle(self, case: _Case, item: Item) -> Item:
+    def _settle(self, case: _TriageInput, item: DigestItem) -> DigestItem:
         """Decide again on a fresh reading, and only then write. What follows a failure waits for a later run."""
         if not item.actions or self.writes_left <= 0 or self.failures.forge_is_down:
             return _with_results(item, [])
-        results: list[Result] = []
+        results: list[ActionResult] = []
         with self.failures.of(item.number):
-            fresh = self.tracker.last_look(item.number)
+            fresh = self.tracker.refetch(item.number)
             if _essence(fresh) != _essence(case.history):
                 return replace(item, actions=())
             item = self._judge(replace(case, history=fresh))
@@ -153,7 +155,7 @@ class _Run:
             return _with_results(item, results)
         return _with_results(item, [*results, "failed"])
 
-    def _write(self, listed: OpenPull, action: Action, settings: Settings) -> Result:
+    def _write(self, listed: OpenPull, action: Action, settings: Settings) -> ActionResult:
         if self.dry_run or settings.bot.trial:
             return "planned"
         number = listed.pull.number
@@ -173,12 +175,12 @@ def _is_stale(candidate: Candidate) -> bool:
     return has_label(candidate.listed.pull, candidate.settings.triage.stale_label)
 
 
-def _with_results(item: Item, results: Sequence[Result]) -> Item:
-    padded: Iterator[Result] = chain(results, repeat("deferred"))
+def _with_results(item: DigestItem, results: Sequence[ActionResult]) -> DigestItem:
+    padded: Iterator[ActionResult] = chain(results, repeat("deferred"))
     return replace(item, actions=tuple(replace(action, result=next(padded)) for action in item.actions))
 
 
 def _essence(history: History) -> object:
     """What the content was worked out from."""
     pull = history.listed.pull
-    return pull.head_sha, pull.base_branch, pull.description, records.waivers(conversation_of(history))
+    return pull.head_sha, pull.base_branch, pull.description, state.waivers(conversation_of(history))

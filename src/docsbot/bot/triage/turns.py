@@ -8,10 +8,10 @@ from typing import Literal
 from msgspec import Struct
 
 from docsbot.bot.publishing import WITHDRAWN
-from docsbot.bot.records import MARKER_START
-from docsbot.config import Settings
+from docsbot.bot.state import MARKER_START
 from docsbot.forges.tracking import Event, History
-from docsbot.slash import command_lines
+from docsbot.model.settings import Settings
+from docsbot.pages.slash_commands import command_lines
 
 Meaning = Literal["answer", "postponement", "request", "approval", "remark"]
 """The author hands the turn over or asks for time; someone else asks for work, approves, or only says something."""
@@ -30,7 +30,7 @@ class Revision(Struct, frozen=True):
     """Whatever may be the login of its author or committer."""
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class WaitState(Struct, frozen=True, kw_only=True):
     authors_turn: bool
     since: datetime
     """When this turn began."""
@@ -70,7 +70,9 @@ def last_push(
     return None
 
 
-def standing(events: Iterable[Event], author: str, opened: datetime, settings: Settings, *, blocked: bool) -> Standing:
+def wait_state(
+    events: Iterable[Event], author: str, opened: datetime, settings: Settings, *, blocked: bool
+) -> WaitState:
     """`events` are by people. `blocked` says that the author has something to do even if nobody asked."""
     moves = [(event, _meaning(event, author, settings)) for event in events if event.at >= opened]
     moves.sort(key=lambda move: (move[0].at, _ORDER.index(move[1])))
@@ -93,7 +95,7 @@ def standing(events: Iterable[Event], author: str, opened: datetime, settings: S
             waiting_since = event.at if requests or event.kind == "opening" else waiting_since
             requests = [] if meaning == "answer" else [asked for asked in requests if _outlives(asked, event)]
             approved = meaning == "approval" or (approved and event.kind != "push")
-    return Standing(
+    return WaitState(
         authors_turn=blocked or bool(requests),
         since=authors_move if blocked else max(requests[0].at, authors_move) if requests else waiting_since,
         quiet_since=quiet_since,

@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 
 from docsbot.bot.triage.decision import Decision, day
 from docsbot.bot.triage.notices import Notice, topics
-from docsbot.config import Settings
 from docsbot.forges.protocol import PullRequest
 from docsbot.forges.tracking import Event
-from docsbot.messages import Message, Trusted, Value
+from docsbot.model.digest import Action, ActionKind
+from docsbot.model.messages import Message, Trusted, Value
+from docsbot.model.settings import Settings
 from docsbot.render.claims import some
 from docsbot.render.markdown import paragraphs
-from docsbot.report.digest import Action, ActionKind
 
 _MOST_ERRORS = 5
 _LONGEST_ERROR = 1_500
@@ -66,15 +66,15 @@ _REASONS: dict[ActionKind, Message] = {
 class Wording:
     def __init__(self, pull: PullRequest, decision: Decision, settings: Settings, now: datetime) -> None:
         self._pull, self._decision, self._settings, self._now = pull, decision, settings, now
-        self._days = (now - decision.standing.quiet_since).days
+        self._days = (now - decision.wait_state.quiet_since).days
 
     def reason(self) -> str:
         """For the turn."""
         decision = self._decision
         if decision.exemption:
             return decision.exemption
-        if not decision.standing.authors_turn:
-            return self._say(_APPROVED if decision.standing.approved else _NO_REQUEST)
+        if not decision.wait_state.authors_turn:
+            return self._say(_APPROVED if decision.wait_state.approved else _NO_REQUEST)
         fallback = _HAS_ERRORS if decision.errors or decision.failing else _STILL_DRAFT
         return next(self._requests(), None) or self._say(fallback)
 
@@ -112,7 +112,7 @@ class Wording:
             yield self._say(_STILL_DRAFT)
 
     def _requests(self) -> Iterator[str]:
-        standing = self._decision.standing
+        standing = self._decision.wait_state
         for message, kinds in ((_ASKED, ("change request",)), (_COMMENTED, ("comment", "review"))):
             if asked := [event for event in standing.requests if event.kind in kinds]:
                 yield self._say(message, who=self._some([event.actor for event in asked]), day=day(asked[-1].at))

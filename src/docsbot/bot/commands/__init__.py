@@ -1,0 +1,1 @@
+"""The `/docsbot` commands that people give in comments."""

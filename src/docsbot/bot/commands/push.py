@@ -1,0 +1,195 @@
+"""The commands that write pages: as one commit on the analysed head, or as a patch where the bot cannot push."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from docsbot.bot import state
+from docsbot.bot.commands.context import CommandContext, Invocation, Reply
+from docsbot.bot.commands.waive import unknown_versions, words
+from docsbot.bot.writer import OutdatedError
+from docsbot.forges.transport import OutcomeUnknownError
+from docsbot.git.remote import TransferError
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Message, Trusted
+from docsbot.model.report import Waiver
+from docsbot.model.settings import SETTINGS_FILE
+from docsbot.render.markdown import fenced, folded, is_safe_to_quote, paragraphs
+from docsbot.render.sync import CLAIM, LOOK, UNTESTED
+from docsbot.render.verdict import grouped, is_told_by_its_claim
+from docsbot.review.fix import plan_fix
+from docsbot.sync.plan import plan_sync
+from docsbot.sync.waivers import parse_waivers
+
+TRAILER = "Docsbot-Command"
+MAX_LISTED = 15
+
+NOTHING_TO_WRITE = Message("There is nothing to write at {head}.", "{head} 没有需要修改的内容。")
+PUSHED = Message(
+    "Pushed {commit} on top of {head}. Run `git pull` before your next push.",
+    "已在 {head} 之上推送提交 {commit}。下次推送前请先运行 `git pull`。",
+)
+CI_WAITS = Message(
+    "CI for this commit may be waiting for a maintainer's approval.", "此提交的 CI 可能需要维护者批准后才会运行。"
+)
+UNFIXED = Message("{place}: {message}", "{place}：{message}")
+LEFT = Message("Left for you to do by hand:", "以下内容需要手动处理：")
+MORE = Message("and {count} more", "另有 {count} 项")
+CANNOT_PUSH = Message(
+    "docsbot cannot push to this branch: {reason} To make the change yourself, run this on the branch:",
+    "docsbot 无法推送到此分支：{reason}请在该分支上运行以下命令，自行完成修改：",
+)
+PATCH = Message("Or apply this patch", "也可以应用这份补丁")
+APPLY = Message("Save it and run `git apply FILE` at {head}.", "保存后在 {head} 上运行 `git apply 文件名`。")
+THEN = Message(
+    "Then commit and push. Where the project wants one commit per pull request:",
+    "然后提交并推送。如果项目要求每个 PR 只有一个提交：",
+)
+AMEND = "git commit --amend --no-edit && git push --force-with-lease"
+SWITCHED_OFF = Message("pushing is switched off in its settings.", "配置中已关闭推送。")
+BRANCH_GONE = Message("it has been deleted.", "该分支已被删除。")
+NOT_THEIRS = Message("it is in this repository, where you have no write access.", "该分支属于本仓库，而你没有写权限。")
+DEFAULT_BRANCH = Message("it is this repository's default branch.", "该分支是本仓库的默认分支。")
+REFUSED = Message("the forge refused the push.", "平台拒绝了推送。")
+FORKS = {
+    "switched off": Message("“Allow edits by maintainers” is off.", "此 PR 未开启 “Allow edits by maintainers”。"),
+    "organisation": Message("the fork belongs to an organisation.", "该 fork 属于组织账号。"),
+    "unsupported": Message("this forge does not let it push to forks.", "此平台不允许向 fork 推送。"),
+}
+
+
+class Delivery(Struct, frozen=True):
+    subject: str
+    writes: Mapping[str, bytes | None]
+    local_command: Sequence[str]
+    """Of `docsbot`, less its `--base`."""
+    left: Sequence[str] = ()
+    caveat: str = ""
+    waivers: Sequence[Waiver] = ()
+
+
+def sync_versions(call: Invocation, context: CommandContext) -> Reply:
+    targets = words(call.arguments)
+    if targets and (refusal := unknown_versions(targets, context)):
+        return refusal
+    waivers = [*parse_waivers(context.pull.description), *state.waivers(context.writer.conversation)]
+    plan = plan_sync(context.fetched.change, context.settings, waivers=waivers, targets=targets)
+    copied = [context.say(CLAIM, api=claim.api, versions=claim.versions) for claim in plan.copied_claims]
+    caveat = paragraphs(_listed(UNTESTED, copied, context), _listed(LOOK, plan.cautions, context))
+    command = ["sync", *(word for target in targets for word in ("--to", target))]
+    job = Delivery("Copy the edits to the other versions", plan.writes, command, plan.left, caveat, waivers)
+    return _deliver(job, call, context)
+
+
+def fix(call: Invocation, context: CommandContext) -> Reply:
+    plan = plan_fix(context.fetched.change.head, context.report.findings)
+    left = [
+        context.say(UNFIXED, place=f"{finding.path}:{finding.line}", message=Trusted(finding.message))
+        for finding, *_ in grouped(plan.left)
+        if finding.severity != "note" and not is_told_by_its_claim(finding)
+    ]
+    return _deliver(Delivery("Apply the review's suggestions", plan.contents, ["fix"], left), call, context)
+
+
+def _deliver(job: Delivery, call: Invocation, context: CommandContext) -> Reply:
+    clone, head = context.fetched.clone, context.pull.head_sha
+    # The trailer tells a later run that the push was made, if this one dies before it replies.
+    trailer = f"{TRAILER}: {call.comment.id}/{call.index}"
+    commits = f"{context.fetched.change.base.id}..{head}"
+    if earlier := clone.run("log", "-1", "--format=%H %P", f"--grep=^{trailer}$", commits).decode().split():
+        return Reply(paragraphs(_pushed(earlier[0], earlier[1], context), _afterword(job, context)))
+    if not job.writes:
+        return Reply(paragraphs(context.say(NOTHING_TO_WRITE, head=head[:12]), _afterword(job, context)))
+    for path in job.writes:
+        if path == SETTINGS_FILE or path.startswith((".github/", ".gitcode/")):
+            raise DocsbotError(f"docsbot writes only docs pages, and {path} is not one")
+    commit = clone.commit(head, job.writes, f"{job.subject}\n\nAsked for by {call.comment.author}.\n\n{trailer}\n")
+    if obstacle := _obstacle(call, context) or _push(commit, context):
+        return Reply(_by_hand(job, commit, obstacle, context))
+    return Reply(paragraphs(_pushed(commit, head, context), _afterword(job, context)), pushed=commit)
+
+
+def _obstacle(call: Invocation, context: CommandContext) -> Message | None:
+    pull, forge = context.pull, context.writer.forge
+    if not context.settings.bot.push:
+        return SWITCHED_OFF
+    if pull.head_repository is None:
+        return BRANCH_GONE
+    if pull.from_fork:
+        return FORKS.get(pull.fork_push)
+    # Anyone can open a pull request from one of this repository's branches to another, and so be its author.
+    if not forge.can_write(call.comment.author):
+        return NOT_THEIRS
+    default = context.fetched.clone.remote_default_branch(forge.remote(pull.repository))
+    return DEFAULT_BRANCH if pull.head_branch == default else None
+
+
+def _push(commit: str, context: CommandContext) -> Message | None:
+    """Why the push was refused, if it was."""
+    pull, clone = context.pull, context.fetched.clone
+    assert pull.head_repository
+    remote = context.writer.forge.remote(pull.head_repository)
+    try:
+        clone.push(remote, commit, pull.head_branch, expected=pull.head_sha)
+    except TransferError as error:
+        if "stale info" in str(error) or "cannot lock ref" in str(error):
+            if clone.remote_tip(remote, pull.head_branch) is None:
+                return BRANCH_GONE
+            raise OutdatedError("the branch kept moving while docsbot tried to push") from None
+        if error.is_refusal:
+            return REFUSED
+        raise OutcomeUnknownError(f"cannot tell whether the push was made: {error}") from None
+    context.writer.done.append(f"push {commit[:12]}")
+    return None
+
+
+def _pushed(commit: str, parent: str, context: CommandContext) -> str:
+    # A commit's id becomes a link only outside a code span.
+    text = context.say(PUSHED, commit=Trusted(commit[:12]), head=Trusted(parent[:12]))
+    by_workflow = context.writer.conversation.login == "github-actions[bot]"
+    return paragraphs(text, context.say(CI_WAITS) if by_workflow else "")
+
+
+def _local_command(job: Delivery, context: CommandContext) -> str:
+    pull, change = context.pull, context.fetched.change
+    fetch = ["git", "fetch", context.writer.forge.remote(pull.repository).url]
+    steps = [shlex.join([*fetch, f"refs/heads/{pull.base_branch}"])]
+    command = shlex.join(["docsbot", *job.local_command, "--base", "FETCH_HEAD"])
+    if not change.head.kind(SETTINGS_FILE):
+        # The branch is older than the settings, or its target borrows the default branch's.
+        copy = '"$(git rev-parse --git-dir)/docsbot.yml"'
+        save = f"git show FETCH_HEAD:{SETTINGS_FILE} > {copy}"
+        steps = [*steps, save] if change.tip.kind(SETTINGS_FILE) else [shlex.join([*fetch, "HEAD"]), save, *steps]
+        command += f" --config {copy}"
+    if job.waivers:
+        lines = [" ".join(["/docsbot skip-versions", *waiver.versions, *waiver.apis]) for waiver in job.waivers]
+        command = f"printf '%s\\n' {shlex.join(lines)} | {command} --description /dev/stdin"
+    return " && ".join([*steps, command])
+
+
+def _by_hand(job: Delivery, commit: str, obstacle: Message, context: CommandContext) -> str:
+    forge, pull = context.writer.forge, context.pull
+    opening = paragraphs(context.say(CANNOT_PUSH, reason=obstacle), fenced(_local_command(job, context), "sh"))
+    # Naming the paths keeps the saved patch, and the author's other files, out of the commit.
+    paths = job.writes if len(job.writes) <= MAX_LISTED else {path.partition("/")[0] for path in job.writes}
+    add = shlex.join(["git", "add", "--all", "--", *sorted(paths)])
+    closing = paragraphs(
+        context.say(THEN), fenced(f"{add} && {AMEND}", "sh") if is_safe_to_quote(add) else "", _afterword(job, context)
+    )
+    patch = context.fetched.clone.patch(commit).decode(errors="surrogateescape").removesuffix("\n")
+    offer = folded(context.say(PATCH), paragraphs(context.say(APPLY, head=pull.head_sha[:12]), fenced(patch, "diff")))
+    whole = paragraphs(opening, offer, closing)
+    # The reply's record and the quoted command need room too.
+    fits = is_safe_to_quote(patch) and len(whole.encode()) < forge.comment_limit - 2_000
+    return whole if fits else paragraphs(opening, closing)
+
+
+def _afterword(job: Delivery, context: CommandContext) -> str:
+    return paragraphs(job.caveat, _listed(LEFT, job.left, context))
+
+
+def _listed(title: Message, items: Sequence[str], context: CommandContext) -> str:
+    more = [context.say(MORE, count=len(items) - MAX_LISTED)] if len(items) > MAX_LISTED else []
+    bullets = "\n".join(f"- {item}" for item in [*items[:MAX_LISTED], *more])
+    return paragraphs(context.say(title), bullets) if items else ""

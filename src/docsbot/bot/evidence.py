@@ -1,0 +1,143 @@
+"""Collecting the evidence for a pull request's claims from its forge. All of it is read as data."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from docsbot.bot import state
+from docsbot.evidence.inputs import ChangedTest, Evidence, LinkedPullRequest, Run
+from docsbot.evidence.junit import MAX_BYTES, read_results
+from docsbot.evidence.links import MAX_LINKS, find_links
+from docsbot.forges.protocol import Conversation, Forge, PullRequest
+from docsbot.forges.transport import ForgeError, NotFoundError, OutcomeUnknownError, TemporaryError
+from docsbot.git import Commit
+from docsbot.git.remote import Clone, TransferError, open_clone
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Message
+from docsbot.model.report import Report
+from docsbot.model.settings import Settings
+
+UNREADABLE = Message("{source} could not be read: {reason}", "无法读取 {source}：{reason}")
+NO_RESULTS = Message(
+    "The run {run} left no results. It may be waiting for approval, or have failed early, or they may have expired.",
+    "工作流 {run} 没有产生测试结果：可能仍在等待批准、已提前失败，或结果已过期。",
+)
+
+
+class EvidenceCollector:
+    """Its snapshots can be read until `resources` is closed."""
+
+    def __init__(
+        self, forge: Forge, conversation: Conversation, settings: Settings, cache: Path | None, resources: ExitStack
+    ) -> None:
+        self._forge = forge
+        self._conversation = conversation
+        self._pull = conversation.pull
+        self._settings = settings
+        self._cache = cache
+        self._resources = resources
+        self._clones: dict[str, Clone] = {}
+        self._problems: list[str] = []
+
+    def gather(self, report: Report, handed_over: tuple[Run, ...]) -> Evidence:
+        """`report` was made with no evidence, and says which claims need some."""
+        conversation, matchers = self._conversation, self._settings.evidence.matchers
+        converter = matchers.repository if any(claim.matcher is not None for claim in report.claims) else None
+        runs, pending_url = self._workflow_results()
+        linked = tuple(self._linked(converter))
+        snapshot = self._snapshot(converter, matchers.revision or "HEAD", "matchers") if converter else None
+        return Evidence(
+            runs=handed_over + runs,
+            results_expected=bool(handed_over) or any(state.records(conversation, state.StoredResults)),
+            pending=pending_url is not None,
+            pending_url=pending_url,
+            linked=linked,
+            matchers=snapshot,
+            pasted=tuple(
+                comment.body
+                for comment in conversation.comments
+                if comment.author == self._pull.author and not state.is_own(comment, conversation.login)
+            ),
+            acceptances=state.acceptances(conversation),
+            problems=tuple(self._problems),
+        )
+
+    def _workflow_results(self) -> tuple[tuple[Run, ...], str | None]:
+        """The results, and the address of the run if it is still going."""
+        workflow = self._settings.evidence.workflow_path
+        if not workflow:
+            return (), None
+        try:
+            run = self._forge.workflow_run(self._pull, workflow)
+            if run is None or run.running:
+                return (), run.url if run else None
+            files = self._forge.artifacts(run, self._settings.evidence.artifact, MAX_BYTES)
+            if not files:
+                self._problems.append(NO_RESULTS.format(self._settings.language, run=run.name))
+            return tuple(Run(run.name, read_results(content, name), run.url) for name, content in files), None
+        except TemporaryError:
+            raise
+        except DocsbotError as error:
+            self._note(workflow, error)
+            return (), None
+
+    def _linked(self, converter: str | None) -> list[LinkedPullRequest]:
+        forges: dict[str, Forge | None] = {}
+        linked = []
+        for repository, number in self._links(converter):
+            try:
+                if repository not in forges:
+                    forges[repository] = None  # One that is missing is not asked for again.
+                    forges[repository] = self._forge.sibling(repository)
+                if forge := forges[repository]:
+                    linked.append(self._read(forge, forge.pull_request(number), converter))
+            except NotFoundError:
+                continue  # An issue's number, most often.
+            except ForgeError as error:
+                self._note(f"{repository}#{number}", error)
+        return linked
+
+    def _links(self, converter: str | None) -> list[tuple[str, int]]:
+        pull = self._pull
+        links = [
+            (link.repository or pull.repository, link.number)
+            for link in find_links(pull.description, self._settings.evidence)
+            if link.host is None or link.host in self._forge.host_names
+        ]
+        if converter:
+            # A converter's pull request links to the docs one, and seldom the other way round.
+            with suppress(ForgeError):
+                links += [(converter, number) for number in self._forge.pulls_mentioning(pull, converter)]
+        unique = {(repository.lower(), number): (repository, number) for repository, number in links}
+        unique.pop((pull.repository.lower(), pull.number), None)
+        return list(unique.values())[:MAX_LINKS]
+
+    def _read(self, forge: Forge, pull: PullRequest, converter: str | None) -> LinkedPullRequest:
+        supplies_matchers = pull.state == "open" and pull.repository.lower() == (converter or "").lower()
+        head = forge.head_ref(pull.number)
+        patches = forge.patches(pull.number)
+        return LinkedPullRequest(
+            reference=f"{pull.repository}#{pull.number}",
+            url=pull.url,
+            branch=pull.base_branch,
+            state=pull.state,
+            tests=tuple(ChangedTest(*file) for file in patches.items() if self._settings.evidence.is_test(file[0])),
+            matchers=self._snapshot(pull.repository, head, str(pull.number)) if supplies_matchers else None,
+        )
+
+    def _snapshot(self, repository: str, ref: str, name: str) -> Commit | None:
+        remote = self._forge.remote(repository)
+        if remote.url not in self._clones:
+            self._clones[remote.url] = self._resources.enter_context(open_clone(remote, self._cache))
+        clone = self._clones[remote.url]
+        local = f"refs/evidence/{self._pull.repository.encode().hex()}/{self._pull.number}/{name}"
+        try:
+            clone.fetch(remote, {local: ref})
+        except TransferError as error:
+            if not error.is_refusal:
+                raise OutcomeUnknownError(f"cannot fetch {repository}: {error}") from None
+            self._note(repository, error)
+            return None
+        return Commit(clone, local)
+
+    def _note(self, source: str, error: DocsbotError) -> None:
+        self._problems.append(UNREADABLE.format(self._settings.language, source=source, reason=str(error)))

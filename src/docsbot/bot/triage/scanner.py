@@ -1,0 +1,83 @@
+"""Picking the docs pull requests out of all that are open, through git alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from docsbot.bot.triage.failures import Failures
+from docsbot.bot.triage.heads import Heads, merge_bases, touched_paths
+from docsbot.forges.protocol import Forge
+from docsbot.forges.tracking import OpenPull
+from docsbot.git import Change, Commit
+from docsbot.git.remote import Clone
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.settings.loading import load_settings
+from docsbot.review.rules.review import reviewed_paths
+from docsbot.site.change import VersionedChange
+from docsbot.sync.outdated.scope import may_be_docs, settings_text, with_former_docs
+
+
+class Candidate(Struct, frozen=True):
+    listed: OpenPull
+    tip: str
+    """Of its target branch."""
+    settings: Settings
+
+    @property
+    def number(self) -> int:
+        return self.listed.pull.number
+
+
+class PullRequestScanner:
+    """Settings come from the target branch, else the default branch, unless some are `given`."""
+
+    def __init__(self, forge: Forge, clone: Clone, given: Settings | None, failures: Failures) -> None:
+        self._forge, self._clone, self._given, self._failures = forge, clone, given, failures
+        self._heads = Heads(forge, clone)
+        self.default_branch = self._heads.default_branch
+        self._default_ref = f"refs/heads/{self.default_branch}"
+        self.default = Commit(clone, self._heads.fetch([self._default_ref])[self._default_ref])
+        self.settings = given or load_settings(self.default.text(SETTINGS_FILE))
+
+    def docs_pulls(self, pulls: Sequence[OpenPull]) -> list[Candidate]:
+        # Listed again, for the pull requests that were opened or pushed to meanwhile.
+        self._heads = Heads(self._forge, self._clone)
+        by_branch: defaultdict[str, list[OpenPull]] = defaultdict(list)
+        for listed in pulls:
+            by_branch[f"refs/heads/{listed.pull.base_branch}"].append(listed)
+        heads = [self._forge.head_ref(listed.pull.number) for listed in pulls]
+        commits = self._heads.fetch([self._default_ref, *by_branch, *heads], prune=True)
+        candidates: list[Candidate] = []
+        for branch, group in by_branch.items():
+            with self._failures.of(*(listed.pull.number for listed in group)):
+                if branch not in commits:
+                    raise DocsbotError(f"the target branch {group[0].pull.base_branch} is gone")
+                candidates += self._on_branch(Commit(self._clone, commits[branch]), group, commits)
+        return sorted(candidates, key=lambda candidate: candidate.number)
+
+    def _on_branch(self, tip: Commit, pulls: Sequence[OpenPull], commits: Mapping[str, str]) -> Iterator[Candidate]:
+        own = None if self._given else tip.text(SETTINGS_FILE)
+        origin = f"{SETTINGS_FILE} on {pulls[0].pull.base_branch}"
+        settings = self.settings if own is None else load_settings(own, origin)
+        if settings.triage.enabled is False or not settings.has_docs:
+            return
+        heads = {listed.pull.number: commits.get(self._forge.head_ref(listed.pull.number), "") for listed in pulls}
+        bases = merge_bases(self._clone, tip.id, set(filter(None, heads.values())))
+        paths = touched_paths(self._clone, bases)
+        texts = {base: settings_text(Commit(self._clone, base)) for base in set(bases.values())}
+        widened = {text: with_former_docs(settings, text, tip) for text in set(texts.values())}
+        for listed in pulls:
+            with self._failures.of(listed.pull.number):
+                if not (head := heads[listed.pull.number]):
+                    raise DocsbotError("the forge has no git ref for its head")
+                scope = widened[texts[bases[head]]] if head in bases else settings
+                if any(may_be_docs(path, scope) for path in paths.get(head, ())) and self._is_docs(tip, head, scope):
+                    if head != listed.pull.head_sha:
+                        raise DocsbotError("git and the forge's API disagree about its head; a push may be under way")
+                    yield Candidate(listed, tip.id, scope)
+
+    def _is_docs(self, tip: Commit, head: str, settings: Settings) -> bool:
+        change = Change(self._clone, tip.id, head)
+        return bool(reviewed_paths(change, settings) or VersionedChange(change, settings).touched_paths)

@@ -1,0 +1,1 @@
+"""GitCode, also known as AtomGit."""

@@ -1,0 +1,210 @@
+"""GitCode, also known as AtomGit. It has labels in place of statuses, and no reviews or suggestion blocks."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Literal
+from urllib.parse import quote, urlsplit
+
+from docsbot.forges.gitcode.client import GitCodeClient
+from docsbot.forges.gitcode.tracker import GitCodeTracker
+from docsbot.forges.gitcode.values import comment_from, pull_from, thread_from
+from docsbot.forges.protocol import (
+    Comment,
+    Conversation,
+    InlineComment,
+    PullRequest,
+    Status,
+    StatusState,
+    Thread,
+    WorkflowRun,
+)
+from docsbot.forges.transport import (
+    ForbiddenError,
+    ForgeError,
+    NotFoundError,
+    RateLimiter,
+    RejectedError,
+    Transport,
+    address_from,
+    number_from,
+    repository_name,
+    token_from,
+    web_address,
+)
+from docsbot.git.remote import Remote
+from docsbot.model.errors import DocsbotError
+
+DEVELOPER = 30
+STATUS_LABELS: dict[StatusState, tuple[str, str]] = {
+    "success": ("docsbot-passed", "#1a7f37"),
+    "failure": ("docsbot-failed", "#cf222e"),
+    "pending": ("docsbot-pending", "#bf8700"),
+    "error": ("docsbot-error", "#6e7781"),
+}
+
+
+class GitCodeHost:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        api_url = address_from(environment, "GITCODE_API_URL", "https://api.gitcode.com")
+        # GitCode's own CI gives the address without its version.
+        self.api_url = api_url if urlsplit(api_url).path else f"{api_url}/api/v5"
+        self.web_url = address_from(environment, "GITCODE_SERVER_URL", web_address(api_url))
+        self.origins: tuple[str, ...] = (self.web_url.lower(), "https://gitcode.com", "https://atomgit.com")
+        self.transport = Transport("GitCode", environment)
+        self.limiter = RateLimiter(math.ceil(number_from(environment, "DOCSBOT_GITCODE_REQUESTS_PER_MINUTE", 40)), 60)
+        self.token = token_from(environment, "GITCODE_TOKEN")
+        self.configured_login = environment.get("GITCODE_LOGIN", "").strip()
+        self.login = ""
+        self.known_labels: set[tuple[str, str]] = set()
+
+    def forge(self, repository: str) -> "GitCode":
+        if not self.token:
+            raise DocsbotError("set GITCODE_TOKEN to reach GitCode")
+        return GitCode(self, repository)
+
+
+class GitCode:
+    comment_limit = 30_000
+    fence: Literal["suggestion", "diff"] = "diff"
+
+    def __init__(self, host: GitCodeHost, repository: str) -> None:
+        self.repository = repository_name(repository)
+        self.web_url = host.web_url
+        self.host_names = tuple(origin.partition("://")[2] for origin in host.origins)
+        self.retry_seconds = host.transport.retry_seconds
+        self.client = GitCodeClient(host.api_url, host.token, host.transport, host.limiter)
+        self.path = f"/repos/{repository}"
+        self._host = host
+
+    def login(self) -> str:
+        if not self._host.login:
+            try:
+                self._host.login = self.client.get("/user")["login"]
+            except ForgeError as error:
+                if not self._host.configured_login:
+                    raise ForgeError(f"{error}; give the token the read_user scope, or set GITCODE_LOGIN") from None
+                self._host.login = self._host.configured_login
+        return self._host.login
+
+    def pull_request(self, number: int) -> PullRequest:
+        return pull_from(self.client.get(f"{self.path}/pulls/{number}"), self.repository, self.web_url)
+
+    def conversation(self, number: int) -> Conversation:
+        notes = sorted(self.client.pages(f"{self.path}/pulls/{number}/comments"), key=lambda note: int(note["id"]))
+        pull = self.pull_request(number)
+        states = [state for state, (label, _) in STATUS_LABELS.items() if label in pull.labels]
+        flat = [comment_from(item) for note in notes for item in (note, *(note.get("reply") or ()))]
+        return Conversation(
+            pull=pull,
+            login=self.login(),
+            comments=tuple(sorted(flat, key=lambda comment: comment.id)),
+            threads=tuple(thread_from(note) for note in notes if note.get("comment_type") == "diff_comment"),
+            status=Status(states[0]) if len(states) == 1 else None,
+        )
+
+    def pull_of_run(self, run: str) -> int | None:
+        found = self.client.get(f"{self.path}/actions/runs/{quote(run, safe='')}").get("pull_request_id")
+        return int(found) if found else None
+
+    def can_write(self, login: str) -> bool:
+        """`permission` calls a Reporter a writer, so only the access level or `admin` counts."""
+        member: dict[str, Any] = {}
+        try:
+            member = self.client.get(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
+        except NotFoundError:
+            return False
+        except ForbiddenError:
+            pass
+        if not member.get("access_level"):
+            with suppress(ForbiddenError):
+                members = self.client.pages(f"{self.path}/collaborators")
+                member = next((found for found in members if found["login"].lower() == login.lower()), member)
+        level = member.get("access_level")
+        return int(level) >= DEVELOPER if level else member.get("permission") == "admin"
+
+    def post_comment(self, number: int, body: str) -> None:
+        self.client.write("POST", f"{self.path}/pulls/{number}/comments", {"body": body})
+
+    def edit_comment(self, comment: Comment, body: str) -> None:
+        self.client.write("PATCH", f"{self.path}/pulls/comments/{comment.id}", {"body": body})
+
+    def delete_comment(self, comment: Comment) -> None:
+        self.client.write("DELETE", f"{self.path}/pulls/comments/{comment.id}")
+
+    def post_review(self, pull: PullRequest, body: str, comments: Sequence[InlineComment]) -> list[InlineComment]:
+        refused = []
+        for comment in comments:
+            # Positions are line numbers in the new file, not offsets into the diff.
+            start = {"start_position": comment.line} if comment.line < comment.end_line else {}
+            note = {"body": comment.body, "path": comment.path, "position": comment.end_line, **start}
+            try:
+                self.client.write("POST", f"{self.path}/pulls/{pull.number}/comments", note)
+            except (RejectedError, NotFoundError):
+                refused.append(comment)
+        return refused
+
+    def resolve_thread(self, pull: PullRequest, thread: Thread) -> None:
+        self.client.write("PUT", f"{self.path}/pulls/{pull.number}/comments/{thread.id}", {"resolved": True})
+
+    def delete_thread(self, thread: Thread) -> None:
+        self.delete_comment(thread.opening)
+
+    def shows_status(self, conversation: Conversation, status: Status) -> bool:
+        return conversation.status == Status(status.state)
+
+    def set_status(self, pull: PullRequest, status: Status) -> None:
+        wanted, colour = STATUS_LABELS[status.state]
+        stale = [label for label, _ in STATUS_LABELS.values() if label in pull.labels and label != wanted]
+        # The old label goes first, so that a failure half-way never leaves a pass behind.
+        for label in stale:
+            self.remove_label(pull.number, label)
+        if wanted not in pull.labels:
+            self.add_label(pull.number, wanted, colour)
+
+    def add_label(self, number: int, label: str, colour: str) -> None:
+        if (self.repository, label) not in self._host.known_labels:
+            with suppress(ForgeError):  # It usually exists already.
+                self.client.write("POST", f"{self.path}/labels", form={"name": label, "color": colour})
+            self._host.known_labels.add((self.repository, label))
+        self.client.write("POST", f"{self.path}/pulls/{number}/labels", [label])
+
+    def remove_label(self, number: int, label: str) -> None:
+        with suppress(NotFoundError):
+            self.client.write("DELETE", f"{self.path}/pulls/{number}/labels/{quote(label, safe='')}")
+
+    def patches(self, number: int) -> dict[str, str]:
+        files = {
+            file["filename"]: file.get("patch") or {} for file in self.client.get(f"{self.path}/pulls/{number}/files")
+        }
+        return {path: patch.get("diff") or "" for path, patch in files.items() if not patch.get("deleted_file")}
+
+    def pulls_mentioning(self, pull: PullRequest, repository: str) -> list[int]:
+        """GitCode documents no search of descriptions."""
+        return []
+
+    def workflow_run(self, pull: PullRequest, workflow: str) -> WorkflowRun | None:
+        """GitCode documents no way to fetch a run's files, so results are handed over with `review --junit`."""
+        return None
+
+    def artifacts(self, run: WorkflowRun, name: str, limit: int) -> list[tuple[str, bytes]]:
+        return []
+
+    def sibling(self, repository: str) -> "GitCode | None":
+        if repository.lower() == self.repository.lower():
+            return self
+        other = GitCode(self._host, repository)
+        return other if self.client.get(other.path).get("private") in (False, 0) else None
+
+    def tracker(self) -> GitCodeTracker:
+        return GitCodeTracker(self)
+
+    def remote(self, repository: str) -> Remote:
+        url = f"{self.web_url}/{repository_name(repository)}.git"
+        return Remote(url, self._host.login or "oauth2", self._host.token)
+
+    def head_ref(self, number: int) -> str:
+        return f"refs/merge-requests/{number}/head"
+
+    def file_url(self, pull: PullRequest) -> str:
+        return f"{self.web_url}/{pull.repository}/blob/{pull.head_sha}/{{path}}"

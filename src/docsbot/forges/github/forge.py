@@ -1,0 +1,231 @@
+"""GitHub and GitHub Enterprise Server."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any, Literal
+from urllib.parse import quote
+
+import requests
+
+from docsbot.forges.github import queries as queries
+from docsbot.forges.github.client import AppTokens, GitHubClient
+from docsbot.forges.github.tracker import GitHubTracker
+from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
+from docsbot.forges.transport import (
+    MAX_PAGES,
+    ForgeError,
+    NotFoundError,
+    RateLimiter,
+    RejectedError,
+    Response,
+    Transport,
+    address_from,
+    number_from,
+    repository_name,
+    token_from,
+    web_address,
+)
+from docsbot.git.remote import Remote
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import shortened
+
+LONGEST_STATUS = 140
+MAX_ARTIFACTS = 30
+# Under other events, such as a comment, a run's `head_sha` is not what was tested.
+TESTING_EVENTS = ("pull_request", "push", "workflow_dispatch")
+
+
+class GitHubHost:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.api_url = address_from(environment, "GITHUB_API_URL", "https://api.github.com")
+        self.web_url = address_from(environment, "GITHUB_SERVER_URL", web_address(self.api_url))
+        # Any other shape of address is a gateway to github.com.
+        own_site = self.api_url.endswith("/api/v3") or "://api." in self.api_url
+        self.origins: tuple[str, ...] = (self.web_url.lower(), *([] if own_site else ["https://github.com"]))
+        self.transport = Transport("GitHub", environment)
+        self.writes = RateLimiter(1, 60 / number_from(environment, "DOCSBOT_GITHUB_WRITES_PER_MINUTE", 60))
+        self._token = token_from(environment, "GITHUB_TOKEN")
+        app_id, key_file = environment.get("GITHUB_APP_ID", "").strip(), environment.get("GITHUB_APP_KEY_FILE", "")
+        self._app = AppTokens(app_id, key_file, self.api_url, self.transport) if app_id else None
+
+    def forge(self, repository: str) -> "GitHub":
+        if not (self._app or self._token):
+            raise DocsbotError("set GITHUB_TOKEN, or GITHUB_APP_ID and GITHUB_APP_KEY_FILE, to reach GitHub")
+        return GitHub(self, repository, partial(self._app.token, repository) if self._app else lambda: self._token)
+
+
+class GitHub:
+    comment_limit = 65_000
+    fence: Literal["suggestion", "diff"] = "suggestion"
+
+    def __init__(self, host: GitHubHost, repository: str, token: Callable[[], str]) -> None:
+        self.repository = repository_name(repository)
+        self.web_url = host.web_url
+        self.host_names = tuple(origin.partition("://")[2] for origin in host.origins)
+        self.retry_seconds = host.transport.retry_seconds
+        self.client = GitHubClient(host.api_url, token, host.transport, host.writes)
+        self._host = host
+
+    @property
+    def path(self) -> str:
+        return f"/repos/{self.repository}"
+
+    def pull_request(self, number: int) -> PullRequest:
+        return queries.pull_from(self._query(queries.PULL_REQUEST, number)["repository"]["pullRequest"])
+
+    def conversation(self, number: int) -> Conversation:
+        nodes: dict[str, list[Any]] = {"comments": [], "reviews": [], "reviewThreads": []}
+        cursors = dict.fromkeys(nodes)
+        for _ in range(MAX_PAGES):
+            data = self._query(queries.CONVERSATION, number, context=queries.STATUS_CONTEXT, **cursors)
+            pull = data["repository"]["pullRequest"]
+            for name, found in nodes.items():
+                found += pull[name]["nodes"]
+                cursors[name] = pull[name]["pageInfo"]["endCursor"] or cursors[name]
+            if not any(pull[name]["pageInfo"]["hasNextPage"] for name in nodes):
+                return Conversation(
+                    pull=queries.pull_from(pull),
+                    login=data["viewer"]["login"],
+                    comments=queries.comments_from(nodes),
+                    threads=tuple(queries.thread_from(n) for n in nodes["reviewThreads"] if n["comments"]["nodes"]),
+                    status=queries.status_from(pull),
+                )
+        raise ForgeError(f"the pull request has more comments than the limit of {MAX_PAGES * 100:,}")
+
+    def _query(self, query: str, number: int, **variables: object) -> Any:
+        owner, name = self.repository.split("/")
+        data = self.client.graphql(query, owner=owner, name=name, number=number, **variables)
+        # Reads follow a renamed repository, but writes do not.
+        self.repository = repository_name(data["repository"]["pullRequest"]["repository"]["nameWithOwner"])
+        return data
+
+    def pulls_from(self, owner: str, branch: str, sha: str) -> list[int]:
+        """The open pull requests whose head is this commit. Looking up by commit misses those from forks."""
+        pulls = self.client.get(f"{self.path}/pulls", head=f"{owner}:{branch}", state="open", per_page=100)
+        return [pull["number"] for pull in pulls if pull["head"]["sha"] == sha]
+
+    def can_write(self, login: str) -> bool:
+        with suppress(NotFoundError):
+            answer = self.client.get(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
+            return answer["permission"] in ("admin", "write")
+        return False
+
+    def post_comment(self, number: int, body: str) -> None:
+        self.client.write("POST", f"{self.path}/issues/{number}/comments", {"body": body})
+
+    def edit_comment(self, comment: Comment, body: str) -> None:
+        self.client.write("PATCH", f"{self.path}/issues/comments/{comment.id}", {"body": body})
+
+    def delete_comment(self, comment: Comment) -> None:
+        self.client.write("DELETE", f"{self.path}/issues/comments/{comment.id}")
+
+    def post_review(self, pull: PullRequest, body: str, comments: Sequence[InlineComment]) -> list[InlineComment]:
+        review = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": [*map(_anchored, comments)]}
+        try:
+            self.client.write("POST", f"{self.path}/pulls/{pull.number}/reviews", review)
+        except RejectedError:
+            # One bad anchor fails them all, and the answer does not say which.
+            return list(comments)
+        return []
+
+    def resolve_thread(self, pull: PullRequest, thread: Thread) -> None:
+        self.client.graphql(queries.RESOLVE_THREAD, thread=thread.id)
+
+    def delete_thread(self, thread: Thread) -> None:
+        self.client.write("DELETE", f"{self.path}/pulls/comments/{thread.opening.id}")
+
+    def shows_status(self, conversation: Conversation, status: Status) -> bool:
+        return conversation.status == Status(status.state, _status_text(status))
+
+    def set_status(self, pull: PullRequest, status: Status) -> None:
+        body = {"state": status.state, "description": _status_text(status), "target_url": pull.url}
+        self.client.write("POST", f"{self.path}/statuses/{pull.head_sha}", {"context": queries.STATUS_CONTEXT, **body})
+
+    def patches(self, number: int) -> dict[str, str]:
+        files = self.client.get(f"{self.path}/pulls/{number}/files", per_page=100)
+        return {file["filename"]: file.get("patch") or "" for file in files if file["status"] != "removed"}
+
+    def pulls_mentioning(self, pull: PullRequest, repository: str) -> list[int]:
+        address = f"{pull.repository}/pull/{pull.number}"
+        query = f'repo:{repository} is:pr in:body "{address}"'
+        found = self.client.get("/search/issues", q=query, sort="created", order="desc", per_page=20)["items"]
+        # Search ignores punctuation and matches parts of words.
+        link = rf"(?i)/{re.escape(address)}(?!\d)"
+        return [item["number"] for item in found if re.search(link, item.get("body") or "")]
+
+    def workflow_run(self, pull: PullRequest, workflow: str) -> WorkflowRun | None:
+        found = self.client.get(f"{self.path}/actions/runs", head_sha=pull.head_sha, per_page=100)["workflow_runs"]
+        runs = [
+            run
+            for run in found
+            if run["path"].partition("@")[0] in (workflow, f".github/workflows/{workflow}")
+            and run["event"] in TESTING_EVENTS
+            and (run["head_repository"] or {}).get("full_name") == pull.head_repository
+        ]
+        if not (run := max(runs, key=lambda run: int(run["id"]), default=None)):
+            return None
+        running = run["status"] not in ("completed", "action_required")
+        return WorkflowRun(id=run["id"], url=run["html_url"], name=f"{workflow} #{run['run_number']}", running=running)
+
+    def artifacts(self, run: WorkflowRun, name: str, limit: int) -> list[tuple[str, bytes]]:
+        listed = self.client.get(f"{self.path}/actions/runs/{run.id}/artifacts", per_page=100)
+        # A job that is run again uploads under the same name, and the later upload stands.
+        latest = {item["name"]: item for item in sorted(listed["artifacts"], key=lambda item: int(item["id"]))}
+        wanted = [item for item in latest.values() if fnmatchcase(item["name"], name) and not item["expired"]]
+        if len(wanted) > MAX_ARTIFACTS or listed["total_count"] > len(listed["artifacts"]):
+            raise RejectedError(f"the run has more artifacts than the limit of {MAX_ARTIFACTS} results in 100")
+        if sum(item["size_in_bytes"] for item in wanted) > limit:
+            raise RejectedError(f"the run's results are larger than the limit of {limit:,} bytes")
+        files = []
+        for item in wanted:
+            address = self.client.redirect(f"{self.path}/actions/artifacts/{item['id']}/zip")
+            request = partial(_download, address, limit, self.client.transport.timeout)
+            content = self.client.transport.send("an artifact's download", request, token=address, repeatable=True).data
+            files.append((item["name"], content))
+            limit -= len(content)
+        return files
+
+    def sibling(self, repository: str) -> "GitHub | None":
+        if repository.lower() == self.repository.lower():
+            return self
+        other = GitHub(self._host, repository, self.client.token)
+        found = self.client.get(other.path)
+        other.repository = repository_name(found["full_name"])
+        return None if found["private"] else other
+
+    def tracker(self) -> GitHubTracker:
+        return GitHubTracker(self)
+
+    def remote(self, repository: str) -> Remote:
+        return Remote(f"{self.web_url}/{repository_name(repository)}.git", "x-access-token", self.client.token())
+
+    def head_ref(self, number: int) -> str:
+        return f"refs/pull/{number}/head"
+
+    def file_url(self, pull: PullRequest) -> str:
+        return f"{self.web_url}/{pull.repository}/blob/{pull.head_sha}/{{path}}"
+
+
+def _status_text(status: Status) -> str:
+    # GitHub refuses characters of four bytes here.
+    text = "".join(character for character in status.description if ord(character) < 0x10000).strip()
+    return shortened(text, LONGEST_STATUS)
+
+
+def _anchored(comment: InlineComment) -> dict[str, object]:
+    start = {"start_line": comment.line, "start_side": "RIGHT"} if comment.line < comment.end_line else {}
+    return {"path": comment.path, "body": comment.body, "line": comment.end_line, "side": "RIGHT", **start}
+
+
+def _download(address: str, limit: int, timeout: int) -> Response:
+    """The address is signed, and its host must not be sent the token."""
+    content = bytearray()
+    with requests.get(address, stream=True, timeout=timeout, allow_redirects=False) as response:
+        for chunk in response.iter_content(1 << 16):
+            content += chunk
+            if len(content) > limit:
+                raise RejectedError(f"the run's results are larger than the limit of {limit:,} bytes")
+    return Response(response.status_code, {}, bytes(content))

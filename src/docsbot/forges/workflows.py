@@ -1,0 +1,34 @@
+"""The CI workflows that run docsbot in a user's repository."""
+
+import re
+from pathlib import Path
+
+from docsbot.model.errors import DocsbotError
+
+PROBE_WORKFLOW = "docsbot-probe.yml"
+SOURCE_VARIABLE = "DOCSBOT_SOURCE"
+
+
+def is_source(text: str) -> bool:
+    # A bare name would install whatever a stranger has published under it.
+    return bool(re.fullmatch(r"(?:git\+)?(?:https|ssh|file)://(?:git@)?[\w.:-]*/[\w./+~%@#=:-]+", text, re.ASCII))
+
+
+def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> dict[str, str]:
+    """Text by path in the repository. `forge` is `github` or `gitcode`; `source` is what pip installs docsbot from.
+
+    With no source, they take it from the repository's variable SOURCE_VARIABLE.
+    The probe workflow has to be fitted to a project's framework and hardware, so it comes only when asked for.
+    """
+    if source is None:
+        source = "${{ vars." + SOURCE_VARIABLE + " }}"
+    elif not is_source(source):
+        raise DocsbotError(
+            "the place to install docsbot from must be an address with no password in it, "
+            "such as git+https://HOST/OWNER/docsbot@COMMIT"
+        )
+    return {
+        f".{forge}/workflows/{file.name}": file.read_text(encoding="utf-8").replace("__DOCSBOT_SOURCE__", source)
+        for file in sorted((Path(__file__).parent / forge / "workflows").glob("*.yml"))
+        if probe or file.name != PROBE_WORKFLOW
+    }

@@ -1,1 +1,0 @@
-"""Carrying edits between versions. Check and sync share the comparison in `compare`."""

@@ -1,0 +1,34 @@
+"""The shape of `.docsbot.yml`. Every key is optional."""
+
+from typing import Literal
+
+from docsbot.model.findings import Severity
+from docsbot.model.messages import Language
+from docsbot.model.settings.bot import BotSettings
+from docsbot.model.settings.evidence import EvidenceSettings
+from docsbot.model.settings.review import PreviewSettings, ReviewSettings
+from docsbot.model.settings.section import Section
+from docsbot.model.settings.support import SupportSettings
+from docsbot.model.settings.triage import TriageSettings
+from docsbot.model.settings.versions import VersionSettings
+
+SETTINGS_FILE = ".docsbot.yml"
+SECRET_VARIABLES = ("GITHUB_TOKEN", "GITCODE_TOKEN", "DOCSBOT_WEBHOOK_SECRET", "DOCSBOT_DATABASE_URL")
+"""Kept out of the server's log, and out of the processes that run a framework."""
+
+
+class Settings(Section, frozen=True):
+    extends: str | None = None
+    language: Language = "en"
+    versions: VersionSettings = VersionSettings()
+    support: SupportSettings = SupportSettings()
+    review: ReviewSettings = ReviewSettings()
+    rules: dict[str, Literal[Severity, "off"]] = {}  # noqa: RUF012 - msgspec copies an empty default
+    evidence: EvidenceSettings = EvidenceSettings()
+    previews: PreviewSettings = PreviewSettings()
+    bot: BotSettings = BotSettings()
+    triage: TriageSettings = TriageSettings()
+
+    @property
+    def has_docs(self) -> bool:
+        return bool(self.versions.dirs or self.versions.other_sets or self.review.pages)

@@ -1,0 +1,24 @@
+"""Settings for what the bot does on a pull request."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from docsbot.model.settings.section import Section
+
+
+class BotSettings(Section, frozen=True):
+    trial: bool = False
+    """Comment as usual, but never fail a pull request. Triage writes nothing."""
+    comment: bool = True
+    """Without it the bot only sets the status and answers commands."""
+    status: bool = True
+    max_inline: Annotated[int, Meta(ge=0, le=30)] = 15
+    """The most comments on lines that stand for one head. Further findings go to the summary."""
+    push: bool = True
+    """Without it, commands give a patch even where the bot could push."""
+    robots: tuple[str, ...] = ()
+    """Logins of robots that use ordinary accounts. What they write is never a command or a person's move."""
+
+    def is_robot(self, login: str) -> bool:
+        return login.endswith("[bot]") or login.lower() in map(str.lower, self.robots)

@@ -1,0 +1,129 @@
+"""Settings for the review rules and the preview links."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from docsbot.model.settings.section import Section
+
+ArgumentDifference = Literal["no-arguments", "none", "renamed", "more-in-target", "more-in-source"]
+
+
+def matches(path: str, globs: Iterable[str]) -> bool:
+    """Whether any glob matches the whole path. `*` crosses slashes."""
+    return any(fnmatchcase(path, glob) for glob in globs)
+
+
+class ApiSettings(Section, frozen=True):
+    """Pages in reStructuredText, one for each API, whose path below `dir` spells its name."""
+
+    dir: str
+    suffix: str = ".rst"
+    case_suffix: str = ""
+    """Ends the name of one of two files that would otherwise differ only in case."""
+    not_apis: tuple[str, ...] = ()
+    label_prefix: str = ""
+    overview: str | None = None
+    url: str | None = None
+    parameter_headings: tuple[str, ...] = ()
+    example_heading: str | None = None
+    example_marker: str | None = None
+    optional: str | None = None
+
+    @property
+    def section_headings(self) -> set[str | None]:
+        return {*self.parameter_headings, self.example_heading}
+
+    def stem_of(self, path: str) -> str | None:
+        """The path below `dir` without the suffix, or None when it is not an API page."""
+        if not (path.startswith(f"{self.dir}/") and path.endswith(self.suffix)):
+            return None
+        stem = path[len(self.dir) + 1 :].removesuffix(self.suffix)
+        return None if stem.rpartition("/")[2] in self.not_apis else stem
+
+    def api_of(self, path: str) -> str | None:
+        stem = self.stem_of(path)
+        return stem and stem.removesuffix(self.case_suffix).replace("/", ".")
+
+    def label_of(self, path: str) -> str | None:
+        stem = self.stem_of(path)
+        return stem and self.label_prefix + stem.replace("/", "_")
+
+
+class Category(Section, frozen=True):
+    name: str
+    aliases: tuple[str, ...] = ()
+    folder: str | None = None
+    table: bool = False
+    example: bool = False
+    difference: ArgumentDifference | None = None
+    """Set for the categories that can be told from the arguments' names alone."""
+
+
+class RemarkStyle(Section, frozen=True):
+    """What the last cell of a row has to say. Of a list, any one phrase will do."""
+
+    end: str = ""
+    renamed: str = ""
+    renamed_slips: tuple[str, ...] = ()
+    differs: tuple[str, ...] = ()
+    compares: tuple[str, ...] = ()
+    """A remark with one of these makes its own comparison, to which `renamed` is not simply added."""
+    source_only: tuple[str, ...] = ()
+    target_only: tuple[str, ...] = ()
+    needs_example: tuple[str, ...] = ()
+
+
+class MappingSettings(Section, frozen=True):
+    """Pages in Markdown, each named after the API of another framework that it maps to this one."""
+
+    dirs: tuple[str, ...]
+    case_suffix: str = ""
+    categories: tuple[Category, ...] = ()
+    columns: tuple[str, ...] = ()
+    source_package: str = ""
+    ignored_arguments: tuple[str, ...] = ()
+    remarks: RemarkStyle = RemarkStyle()
+    stable_links: tuple[str, ...] = ()
+    index: str | None = None
+    index_placeholders: tuple[str, ...] = ()
+
+    def api_of(self, path: str) -> str | None:
+        """The API that the file's name stands for, or None when it is not a mapping page."""
+        stem, _, extension = path.rpartition("/")[2].rpartition(".")
+        is_page = extension == "md" and "." in stem and path.startswith(tuple(f"{top}/" for top in self.dirs))
+        return stem.removesuffix(self.case_suffix) if is_page else None
+
+
+class ReviewSettings(Section, frozen=True):
+    root: str = "docs"
+    """The Sphinx source directory."""
+    pages: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    skip_markers: tuple[str, ...] = ()
+    generated_labels: tuple[str, ...] = ()
+    api: ApiSettings | None = None
+    mapping: MappingSettings | None = None
+
+    def covers(self, path: str) -> bool:
+        return matches(path, self.pages) and not matches(path, self.exclude)
+
+
+class PreviewSettings(Section, frozen=True):
+    url: str | None = None
+    root: str = ""
+    pages: tuple[str, ...] = ("*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.ipynb")
+    exclude: tuple[str, ...] = ()
+    languages: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
+    default_language: str = ""
+    build: str | None = None
+    """The pipeline that has to finish before the links work."""
+
+    def __post_init__(self) -> None:
+        if self.url is None:
+            return
+        if not re.fullmatch(r"https?://[^\s<>()]+", self.url):
+            raise ValueError(f"the preview url {self.url!r} must start with http(s):// and hold no space or bracket")
+        if re.search("[{}]", re.sub(r"\{(pr|path|page|language)\}", "", self.url)):
+            raise ValueError(f"the preview url {self.url!r} may only use {{pr}}, {{path}}, {{page}} and {{language}}")

@@ -1,0 +1,208 @@
+"""Gathering what stands behind each claim on a mapping page: a Matcher that agrees with it, and a live test."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from docsbot.evidence.inputs import Evidence, LinkedPullRequest
+from docsbot.evidence.log_scan import Pasted
+from docsbot.evidence.matching import ResultIndex, RunResult, with_outcome
+from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request
+from docsbot.model.claims import Proof
+from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Language, Message, Trusted, quote
+from docsbot.model.settings import Settings
+from docsbot.projects.paddle.converter import Converter, MappingEntry
+from docsbot.projects.paddle.converter_cases import Case
+from docsbot.projects.paddle.mapping_claims import MappingClaim
+from docsbot.projects.paddle.mapping_page import ArgumentRow, MappingPage
+from docsbot.review.rules import evidence
+
+# Other Matchers rename arguments in their code, where it cannot be read.
+_TABLE_DRIVEN_MATCHER = "GenericMatcher"
+_RENAMED_IN_CODE = "requires_grad"
+# Its entries name the dtype of the tensor to make, where all others name the function to call.
+_DTYPE_MATCHER = "TensorMatcher"
+
+_NO_CONVERTER = Message(
+    "Mappings were not checked against {name}'s Matchers and tests. Give a checkout of it with `--matchers DIR`.",
+    "未对照 {name} 的 Matcher 和测试检查映射。可用 `--matchers DIR` 指定其代码目录。",
+)
+_UNREADABLE = Message("{source} could not be read: {reason}.", "无法读取 {source}：{reason}。")
+_THE_CONVERTER = Message("the converter", "转换工具")
+
+_NONE = Message("none", "无")
+_NOT_CHECKED = Message("not checked", "未检查")
+_NO_LIVE_CASE = Message("no live case", "无有效用例")
+_NOT_RUN = Message("has a test; no result seen", "有测试，未见运行结果")
+_DISAGREES = Message("{matcher}, differs from the page", "{matcher}，与文档不一致")
+
+_LIVE_TEST = Message("{path} in {source} tests it", "{source} 的 {path} 包含其测试")
+_UNCHECKED_REASON = Message("its Matcher and test were not checked", "未检查其 Matcher 和测试")
+_NO_MATCHER_OR_TEST = Message(
+    "{name} has no Matcher for it and no live test; add both in a {name} PR and link it in the description",
+    "{name} 中既没有它的 Matcher，也没有有效的测试；请提交 {name} PR 补充两者，并在描述中附上链接",
+)
+_NO_MATCHER = Message("{name} has a test but no Matcher for it", "{name} 中有它的测试，但没有 Matcher")
+_NO_TEST = Message("{name} has a Matcher for it but no test", "{name} 中有它的 Matcher，但没有测试")
+_ONLY_DEAD_TESTS = Message(
+    "every case in {path} is disabled, skipped or marked `unsupport=True`, so none proves a conversion",
+    "{path} 中的用例都被禁用、跳过或标记为 `unsupport=True`，无法证明可以转换",
+)
+_OTHER_TARGET = Message(
+    "the page maps it to {page}, but {name} converts it to {entry}", "文档将其映射为 {page}，但 {name} 转换为 {entry}"
+)
+_OTHER_ARGUMENT = Message(
+    "the page maps {argument} to {page}, but {name} converts it to {entry}",
+    "文档将参数 {argument} 映射为 {page}，但 {name} 转换为 {entry}",
+)
+
+_ADD_BOTH = Message(
+    "Open a {name} PR with the Matchers and their tests, and link it in the description. It need not be merged yet.",
+    "提交 {name} PR 补充 Matcher 和测试用例，并在描述中附上链接。该 PR 无需先合入。",
+)
+_ADD_TEST = Message(
+    "Open a {name} PR with a live test case, and link it in the description. It need not be merged yet.",
+    "提交 {name} PR 补充有效的测试用例，并在描述中附上链接。该 PR 无需先合入。",
+)
+_RECONCILE = Message(
+    "Correct the page, or link the {name} PR that changes the mapping.", "修正文档，或附上修改该映射的 {name} PR 链接。"
+)
+
+
+class _ConverterState(Struct, frozen=True):
+    """What one state of the converter holds for one claim."""
+
+    linked: LinkedPullRequest | None
+    entry: MappingEntry | None
+    difference: tuple[int, Trusted] | None
+    cases: list[Case]
+
+    @property
+    def live_cases(self) -> list[Case]:
+        return [case for case in self.cases if case.live]
+
+    @property
+    def merit(self) -> tuple[bool, bool, bool]:
+        return self.entry is not None, self.difference is None, bool(self.live_cases)
+
+
+class MappingReview:
+    def __init__(self, settings: Settings, evidence: Evidence, pasted: Pasted) -> None:
+        self._settings = settings
+        self._language = settings.language
+        self._pasted = pasted
+        self._results = ResultIndex(evidence.runs, settings)
+        repository = settings.evidence.matchers.repository
+        # The settings allow only harmless characters in it.
+        self._name = Trusted(repository.partition("/")[2]) if repository else _THE_CONVERTER.format(self._language)
+        self.remarks: list[str] = []
+        self._converters = list(self._open(evidence))
+        if not self._converters and not evidence.problems:
+            self.remarks.append(_NO_CONVERTER.format(self._language, name=self._name))
+
+    def backing(self, claim: MappingClaim) -> ClaimEvidence:
+        readings = [self._read(claim, converter, linked) for converter, linked in self._converters]
+        # Of equals the first wins, so a linked pull request is named only for what it brings.
+        reading = max(readings, key=lambda reading: reading.merit, default=None)
+        dead = {_test_key(f"{case.path}::{case.name}") for case in reading.cases if not case.live} if reading else ()
+        found_results = [found for found in self._results.of([claim.api]) if _test_key(found.result.test) not in dead]
+        passes, failures, others = (with_outcome(outcome, found_results) for outcome in ("passed", "failed", "skipped"))
+        could_pass = reading is None or all(reading.merit)
+        return ClaimEvidence(
+            api=claim.api,
+            path=claim.path,
+            line=reading.difference[0] if reading and reading.difference else claim.page.title.line,
+            canonical_form=claim.canonical_form,
+            gap=self._gap(claim, reading, passes),
+            passes=passes if could_pass else (),
+            failures=failures,
+            others=others,
+            tests=self._test_proofs(reading) if reading else (),
+            reports=self._pasted.proofs([claim.api], self._language) if could_pass else (),
+            matcher=str(self._matcher_column(reading)),
+        )
+
+    def _open(self, evidence: Evidence) -> Iterator[tuple[Converter, LinkedPullRequest | None]]:
+        if evidence.matchers:
+            yield Converter(evidence.matchers), None
+        for linked in evidence.linked or ():
+            try:
+                if linked.matchers:
+                    yield Converter(linked.matchers), linked
+            except DocsbotError as error:
+                self.remarks.append(_UNREADABLE.format(self._language, source=linked.reference, reason=str(error)))
+
+    def _read(self, claim: MappingClaim, converter: Converter, linked: LinkedPullRequest | None) -> _ConverterState:
+        entry = converter.entry(claim.api)
+        difference = _difference(claim.page, entry, self._name, self._language) if entry else None
+        return _ConverterState(linked, entry, difference, converter.cases(claim.api))
+
+    def _gap(
+        self, claim: MappingClaim, reading: _ConverterState | None, passes: Sequence[RunResult]
+    ) -> MissingEvidence | None:
+        def say(message: Message, path: str = "") -> Trusted:
+            return message.format(self._language, name=self._name, path=path)
+
+        if reading is None:
+            return None if passes else MissingEvidence(say(_UNCHECKED_REASON), say(_NOT_CHECKED), severity="note")
+        tests = say(_NOT_RUN if reading.live_cases else _NO_LIVE_CASE if reading.cases else _NONE)
+        if reading.entry is None:
+            required = claim.is_new and claim.page.category in self._settings.evidence.matchers.required_for
+            reason = say(_NO_MATCHER if reading.live_cases else _NO_MATCHER_OR_TEST)
+            return MissingEvidence(
+                reason, tests, (say(_ADD_BOTH),), evidence.NO_MATCHER, "error" if required else "warning"
+            )
+        if reading.difference:
+            return MissingEvidence(reading.difference[1], tests, (say(_RECONCILE),), evidence.MAPPING_DIFFERS)
+        if not reading.live_cases:
+            reason = say(_ONLY_DEAD_TESTS, reading.cases[0].path) if reading.cases else say(_NO_TEST)
+            return MissingEvidence(reason, tests, (say(_ADD_TEST),))
+        return None if passes else MissingEvidence(tests)
+
+    def _test_proofs(self, reading: _ConverterState) -> list[Proof]:
+        linked = reading.linked
+        source = describe_pull_request(linked, self._language) if linked else self._name
+        return [
+            Proof(str(_LIVE_TEST.format(self._language, path=path, source=source)), linked.url if linked else None)
+            for path in dict.fromkeys(case.path for case in reading.live_cases)
+        ]
+
+    def _matcher_column(self, reading: _ConverterState | None) -> Trusted:
+        if reading is None or reading.entry is None:
+            return (_NONE if reading else _NOT_CHECKED).format(self._language)
+        matcher = quote(reading.entry.matcher or "")
+        return _DISAGREES.format(self._language, matcher=matcher) if reading.difference else matcher
+
+
+def _test_key(test: str) -> tuple[str, str]:
+    """The module and function of `tests/test_a.py::test_1`, or of `tests.test_a::test_1[2]` as JUnit has it."""
+    module, _, function = test.partition("::")
+    return module.removesuffix(".py").replace("/", ".").rpartition(".")[2], function.partition("[")[0]
+
+
+def _difference(
+    page: MappingPage, entry: MappingEntry, name: Trusted, language: Language
+) -> tuple[int, Trusted] | None:
+    """The line of the first thing that the page and the converter say differently, and what each says."""
+    targets = [(comparison.target, comparison.rows) for comparison in page.comparisons if comparison.target]
+    agreeing = [rows for target, rows in targets if target.name == entry.target]
+    if targets and entry.target and not agreeing and entry.matcher != _DTYPE_MATCHER:
+        target = targets[0][0]
+        return target.line, _OTHER_TARGET.format(language, page=target.name, name=name, entry=entry.target)
+    # An entry has one table of renames, which on a page of overloads cannot fit them all.
+    for row in agreeing[0] if entry.matcher == _TABLE_DRIVEN_MATCHER and len(agreeing) == 1 else ():
+        if converted := _converted_otherwise(row, entry):
+            values = {"argument": row.source[0], "page": row.target, "entry": converted}
+            return row.line, _OTHER_ARGUMENT.format(language, name=name, **values)
+    return None
+
+
+def _converted_otherwise(row: ArgumentRow, entry: MappingEntry) -> list[str]:
+    if len(row.source) != 1 or not row.target or row.source[0] in (_RENAMED_IN_CODE, *entry.refused):
+        return []
+    if row.source[0] not in (*entry.arguments, *entry.renames):
+        return []
+    converted = entry.renames.get(row.source[0], row.source[0])
+    names = list(filter(None, [converted] if isinstance(converted, str) else converted))
+    return names if set(names).isdisjoint(row.target) else []

@@ -1,0 +1,1 @@
+"""The rules for Paddle's API pages and mapping pages."""

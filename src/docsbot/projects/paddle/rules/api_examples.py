@@ -1,0 +1,67 @@
+"""Rules for the code examples of an API page, which the build copies from the English docstring."""
+
+import re
+from collections.abc import Iterator
+
+from docsbot.model.messages import Message
+from docsbot.pages.typos import is_one_edit_away
+from docsbot.review.page import ApiPage
+from docsbot.review.rule import Violation, replace, rule, violation
+
+MALFORMED = Message(
+    "The build only recognises {right} followed by the API.", "构建时只识别 {right} 加 API 名称的写法。"
+)
+INLINE = Message(
+    "Consider {marker} in place of this code, so that the example is the tested one from the docstring.",
+    "建议用 {marker} 代替这段代码，直接引用英文文档中经过测试的示例。",
+)
+_MARKER_AND_API = re.compile(
+    r" *+(?P<marker>(?P<words>[A-Za-z]++[-_ ]?[A-Za-z]*+) *+[:：]*+ *+)(?P<api>[\w.]++)(?![^\0-~])", re.ASCII
+)
+
+
+def copy_markers(page: ApiPage) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each line that is meant as a `COPY-FROM`, with the groups `marker` and `api`."""
+    if not (marker := page.style.example_marker):
+        return
+    right = re.sub("[-_ ]", "", marker).lower()
+    for number, line in enumerate(page.lines, 1):
+        if (found := _MARKER_AND_API.match(line)) and ("." in found["api"] or ":" in found["marker"]):
+            written = re.sub("[-_ ]", "", found["words"]).lower()
+            if written == right or is_one_edit_away(written, right):
+                yield number, found
+
+
+@rule(
+    "api/copy-from",
+    "error",
+    ApiPage,
+    Message("A `COPY-FROM` line is not written as the build expects.", "`COPY-FROM` 的写法有误，构建时无法识别。"),
+    bad="COPY-FROM paddle.hypot\n",
+    good="COPY-FROM: paddle.hypot\n",
+)
+def malformed_copy(page: ApiPage) -> Iterator[Violation]:
+    right = f"{page.style.example_marker}:"
+    for line, found in copy_markers(page):
+        if found["marker"].rstrip() != right:
+            yield violation(
+                line, MALFORMED, replace(line, found.start("marker"), found["marker"], f"{right} "), right=right
+            )
+
+
+@rule(
+    "api/inline-example",
+    "note",
+    ApiPage,
+    Message("An example is written out, not copied from the docstring.", "代码示例直接写在页面里，没有引用英文文档。"),
+    bad="代码示例\n::::::::\n\n.. code-block:: python\n\n    paddle.hypot(x, y)\n",
+    good="代码示例\n::::::::\n\nCOPY-FROM: paddle.hypot\n",
+)
+def inline_example(page: ApiPage) -> Iterator[Violation]:
+    marker, heading = page.style.example_marker, page.style.example_heading
+    if not (marker and heading):
+        return
+    python = {d.line for d in page.rst.directives if d.name.startswith("code") and d.argument in ("python", "pycon")}
+    for _, lines in page.lines_under(lambda title: title.startswith(heading)):
+        for line in sorted(python.intersection(lines)):
+            yield violation(line, INLINE, marker=marker)

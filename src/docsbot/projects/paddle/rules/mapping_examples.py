@@ -1,0 +1,136 @@
+"""Rules for the code examples of a mapping page. The code is parsed, never run."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from textwrap import dedent
+from typing import TYPE_CHECKING
+
+from docsbot.model.messages import Message
+from docsbot.review.page import MapPage
+from docsbot.review.prose import HAN
+from docsbot.review.rule import TextEdit, Violation, rule, violation
+
+if TYPE_CHECKING:
+    from docsbot.pages.markdown_blocks import CodeBlock
+
+ROW_NEEDS_EXAMPLE = Message(
+    "This row says {phrase}, but the page has no example of how.", "这一行写了 {phrase}，但页面中没有转写示例。"
+)
+CATEGORY_NEEDS_EXAMPLE = Message(
+    "A page in the category {category} needs an example.", "分类为 {category} 的页面需要转写示例。"
+)
+NOT_PYTHON = Message("This example is not valid Python: {problem}.", "示例代码有语法错误：{problem}。")
+FULL_WIDTH_COMMA = Message("Python needs a half-width comma here.", "示例代码中误用了全角逗号。")
+UNKNOWN_KEYWORD = Message(
+    "{api} has no parameter {keyword}. Its page lists {parameters}.",
+    "{api} 没有参数 {keyword}，其文档中的参数为 {parameters}。",
+)
+TOO_LONG = Message(
+    "This example was not checked: it is longer than {limit} characters.", "示例超过 {limit} 个字符，未做检查。"
+)
+LONGEST_EXAMPLE = 50_000
+
+
+@rule(
+    "mapping/example",
+    "warning",
+    MapPage,
+    Message("A page asks for a rewrite but shows none.", "页面需要转写，却没有转写示例。"),
+    bad="## [ 组合替代实现 ]torch.hypot\n",
+    good="## [ 组合替代实现 ]torch.hypot\n### 转写示例\n```python\n(x * x + y * y).sqrt()\n```\n",
+)
+def missing_example(page: MapPage) -> Iterator[Violation]:
+    if page.mapping.examples:
+        return
+    rows = page.mapping.rows
+    asking = ((row, phrase) for row in rows for phrase in page.style.remarks.needs_example if phrase in row.remark)
+    if first := next(asking, None):
+        yield violation(first[0].line, ROW_NEEDS_EXAMPLE, phrase=first[1])
+    elif page.category and page.category.example:
+        yield violation(page.mapping.title.line, CATEGORY_NEEDS_EXAMPLE, category=page.category.name)
+
+
+@rule(
+    "mapping/example-syntax",
+    "warning",
+    MapPage,
+    Message("An example is not valid Python.", "转写示例有语法错误。"),
+    bad="```python\npaddle.split(x，2)\n```\n",
+    good="```python\npaddle.split(x, 2)\n```\n",
+)
+def example_syntax(page: MapPage) -> Iterator[Violation]:
+    for example in page.mapping.examples:
+        if len(example.code) > LONGEST_EXAMPLE:
+            yield violation(example.line, TOO_LONG, limit=LONGEST_EXAMPLE, severity="note")
+    for example, parsed in _parsed_examples(page):
+        for number, code in enumerate(example.code.split("\n")[:-1], example.line):
+            if _has_stray_comma(code):
+                commas = re.finditer("， *+(?=(.?))", page.line(number))
+                edits = (TextEdit(number, *comma.span(), ", " if comma[1] else ",") for comma in commas)
+                yield violation(number, FULL_WIDTH_COMMA, *edits)
+        if isinstance(parsed, SyntaxError):
+            line = example.line + min(parsed.lineno or 1, max(example.code.count("\n"), 1)) - 1
+            yield violation(line, NOT_PYTHON, problem=re.sub(r" (?:on|\(detected at) line \d+\)?", "", parsed.msg))
+
+
+@rule(
+    "mapping/example-keyword",
+    "warning",
+    MapPage,
+    Message(
+        "An example passes an argument that the API's own page does not list.", "示例使用了该 API 文档中没有的参数。"
+    ),
+    bad="```python\npaddle.split(x, 2, dim=1)\n```\n",
+    good="```python\npaddle.split(x, 2, axis=1)\n```\n",
+)
+def example_keyword(page: MapPage) -> Iterator[Violation]:
+    """Each wrong keyword is reported once, however many examples repeat it."""
+    seen = set()
+    for line, api, keyword in sorted(_keywords(page)):
+        signature = page.site.signature(api)
+        if not signature or not signature.parameters or signature.takes_any_keyword or (api, keyword) in seen:
+            continue
+        seen.add((api, keyword))
+        if keyword not in (*signature.names, *page.style.ignored_arguments):
+            yield violation(line, UNKNOWN_KEYWORD, api=api, keyword=keyword, parameters=signature.names)
+
+
+def _keywords(page: MapPage) -> Iterator[tuple[int, str, str]]:
+    """The line, the function and the name of each keyword argument."""
+    for example, parsed in _parsed_examples(page):
+        nodes = ast.walk(parsed) if isinstance(parsed, ast.Module) else ()
+        for call in (node for node in nodes if isinstance(node, ast.Call)):
+            yield from ((example.line + k.lineno - 1, _dotted(call.func), k.arg) for k in call.keywords if k.arg)
+
+
+def _has_stray_comma(line: str) -> bool:
+    """Whether a full-width comma stands in code, and not in a string, a comment or a remark."""
+    bare = re.sub("'[^'，]*+'|\"[^\"，]*+\"", "", line)
+    return "，" in bare and bare.replace("，", "").isascii() and not re.search("[#'\"]", bare)
+
+
+def _parsed_examples(page: MapPage) -> Iterator[tuple["CodeBlock", ast.Module | SyntaxError]]:
+    for example in page.mapping.examples:
+        if example.language not in ("python", "py") or len(example.code) > LONGEST_EXAMPLE or ">>>" in example.code:
+            continue
+        # A line of Chinese among the code is a remark that lacks its `#`, which misleads nobody.
+        lines = re.sub(rf"(?m)^[^\n#('\"]*?[{HAN}].*", "", dedent(example.code)).split("\n")
+        code = "\n".join(line.replace("，", ",") if _has_stray_comma(line) else line for line in lines)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                parsed: ast.Module | SyntaxError = ast.parse(code)
+        except SyntaxError as error:
+            parsed = error
+        except (ValueError, RecursionError, MemoryError) as error:
+            parsed = SyntaxError(str(error) or "too deeply nested")
+        yield example, parsed
+
+
+def _dotted(node: ast.expr) -> str:
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(names)]) if isinstance(node, ast.Name) else ""

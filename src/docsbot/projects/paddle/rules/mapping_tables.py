@@ -1,0 +1,204 @@
+"""Rules for the table of arguments on a mapping page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from docsbot.model.messages import Message
+from docsbot.pages.markup import plain
+from docsbot.pages.signatures import Parameter
+from docsbot.review.page import MapPage
+from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
+
+if TYPE_CHECKING:
+    from docsbot.projects.paddle.mapping_page import Api, ApiPair, ArgumentRow
+
+NO_TABLE = Message(
+    "A page in the category {category} needs a table of arguments, and none can be read here.",
+    "分类为 {category} 的页面需要参数映射表，但没有找到格式正确的表格。",
+)
+NO_ROW = Message("The table has no row for {name} of {api}.", "参数映射表缺少 {api} 的参数 {name}。")
+NO_PARAMETER = Message("The signature of {api} has no {name}.", "{api} 的签名中没有参数 {name}。")
+WRONG_COLUMN = Message("This column is called {right}, not {written}.", "表头应为 {right}，而不是 {written}。")
+COLUMN_COUNT = Message("The table's columns are {columns}.", "表格的列应为 {columns}。")
+NO_BLANK = Message(
+    "Leave a blank line above the table, or the site may not render it.", "表格之前需要空一行，否则官网可能无法渲染。"
+)
+SAY_RENAMED = Message(
+    "If {source} and {target} differ only in name, say {phrase}.",
+    "如果 {source} 与 {target} 只是名称不同，请注明 {phrase}。",
+)
+SAY_WHAT_TO_DO = Message(
+    "Only one side has {name}, so say what to do about it, such as {phrases}.",
+    "{name} 只有一方才有，请在备注中说明如何处理，例如 {phrases}。",
+)
+NO_END = Message("End the remark on {name} with {end}", "{name} 的备注请以 {end} 结尾。")
+_LONGEST_TAIL = 40
+
+
+def _example(*rows: str, header: str = "| PyTorch | PaddlePaddle | 备注 |", above: str = "") -> str:
+    lines = ["### [torch.hypot](https://example.org)", "```python", "torch.hypot(input)", "```", "### 参数映射"]
+    return "\n".join([*lines, above + header, "| --- | --- | --- |", *rows, ""])
+
+
+@rule(
+    "mapping/table",
+    "warning",
+    MapPage,
+    Message("The table's arguments differ from those of the signatures.", "参数映射表与签名不一致。"),
+    bad=_example("| other | y | 仅参数名不一致。 |", above="\n"),
+    good=_example("| input | x | 仅参数名不一致。 |", above="\n"),
+)
+def table_rows(page: MapPage) -> Iterator[Violation]:
+    comparisons = page.mapping.comparisons
+    has_arguments = any(any(compared_parameters(comparison, page)) for comparison in comparisons)
+    if page.category and page.category.table and has_arguments and not any(c.header for c in comparisons):
+        yield violation(page.mapping.title.line, NO_TABLE, category=page.category.name)
+    for comparison in comparisons:
+        if comparison.header:
+            source, target = compared_parameters(comparison, page)
+            yield from _side(comparison.source, source, {row.line: row.source for row in comparison.rows}, page)
+            yield from _side(comparison.target, target, {row.line: row.target for row in comparison.rows}, page)
+
+
+@rule(
+    "mapping/table-header",
+    "error",
+    MapPage,
+    Message("The table does not have the standard columns.", "参数映射表的表头不符合规范。"),
+    bad=_example(header="| PyTorch | Paddle | 备注 |", above="\n"),
+    good=_example(above="\n"),
+)
+def table_header(page: MapPage) -> Iterator[Violation]:
+    columns = page.style.columns
+    for header in (comparison.header for comparison in page.mapping.comparisons if comparison.header and columns):
+        if len(header.cells) != len(columns):
+            yield violation(header.line, COLUMN_COUNT, columns=columns)
+            continue
+        # The page of another library may put that library's name first.
+        skipped = 0 if page.api.partition(".")[0] == page.style.source_package else 1
+        for cell, right in list(zip(header.cells, columns, strict=True))[skipped:]:
+            if (written := plain(cell.text)) != right:
+                edit = None if written in columns else replace(header.line, cell.column, cell.text, right)
+                yield violation(header.line, WRONG_COLUMN, edit, written=written, right=right)
+
+
+@rule(
+    "mapping/blank-before-table",
+    "warning",
+    MapPage,
+    Message("The table has no blank line above it.", "表格之前缺少空行。"),
+    bad=_example(),
+    good=_example(above="\n"),
+)
+def blank_before_table(page: MapPage) -> Iterator[Violation]:
+    for comparison in page.mapping.comparisons:
+        if comparison.header and (above := page.line(line := comparison.header.line - 1)).strip():
+            yield violation(line, NO_BLANK, insert(line, len(above), "\n"))
+
+
+@rule(
+    "mapping/remark",
+    "note",
+    MapPage,
+    Message(
+        "A remark does not say, in the standard words, how the two arguments differ.",
+        "备注没有用规定的措辞说明参数差异。",
+    ),
+    bad=_example("| input | x | 输入的 Tensor。 |", above="\n"),
+    good=_example("| input | x | 输入的 Tensor，仅参数名不一致。 |", above="\n"),
+)
+def remark_phrase(page: MapPage) -> Iterator[Violation]:
+    remarks = page.style.remarks
+    for row in _rows(page):
+        if bool(row.source) != bool(row.target):
+            phrases = remarks.source_only if row.source else remarks.target_only
+            name = (row.source or row.target)[0]
+            if phrases and name not in page.style.ignored_arguments and not _says(row, phrases):
+                yield violation(row.line, SAY_WHAT_TO_DO, name=name, phrases=phrases[: 3 if row.source else 1])
+        elif row.source != row.target and remarks.renamed:
+            slip = next((slip for slip in remarks.renamed_slips if slip in row.cells[2].text), None)
+            # One argument that becomes two differs in more than its name.
+            if slip or not (len(row.source) != len(row.target) or _says(row, (remarks.renamed, *remarks.differs))):
+                edit = _say_renamed(row, slip, page)
+                yield violation(
+                    row.line, SAY_RENAMED, edit, source=row.source, target=row.target, phrase=remarks.renamed
+                )
+
+
+@rule(
+    "mapping/full-stop",
+    "note",
+    MapPage,
+    Message("A remark does not end with a full stop.", "备注没有以句号结尾。"),
+    bad=_example("| input | input | 输入的 Tensor |", above="\n"),
+    good=_example("| input | input | 输入的 Tensor。 |", above="\n"),
+)
+def remark_full_stop(page: MapPage) -> Iterator[Violation]:
+    end = page.style.remarks.end
+    for row in _rows(page):
+        if row.remark.strip("-") and not row.remark.endswith(end):
+            edit = TextEdit(row.line, *_closing_marks(row), end)
+            yield violation(row.line, NO_END, edit, name=(*row.source, *row.target, row.cells[0].text)[0], end=end)
+
+
+def compared_parameters(comparison: "ApiPair", page: MapPage) -> tuple[list[Parameter], list[Parameter]]:
+    """The parameters that the table should list. When a method becomes a function, its object is not one of them."""
+    source, target = (
+        list(api.signature.parameters or ()) if api and api.signature else []
+        for api in (comparison.source, comparison.target)
+    )
+    if comparison.target and _is_method(page.api) and not _is_method(comparison.target.name):
+        listed = any(target and row.source and target[0].name in row.target for row in comparison.rows)
+        target = target if listed else target[1:]
+    shared = {parameter.name for parameter in source} - {"self"}
+    ignored = set(page.style.ignored_arguments) - shared
+    return [p for p in source if p.name != "self"], [p for p in target if p.name not in ignored]
+
+
+def _is_method(api: str) -> bool:
+    return api.rpartition(".")[0].rpartition(".")[2][:1].isupper()
+
+
+def _side(
+    api: "Api | None", parameters: Sequence[Parameter], rows: dict[int, tuple[str, ...]], page: MapPage
+) -> Iterator[Violation]:
+    if not (api and api.signature and api.signature.parameters is not None):
+        return
+    listed = {name for names in rows.values() for name in names}
+    for parameter in parameters:
+        if parameter.name not in listed and not parameter.stars:
+            yield violation(parameter.line, NO_ROW, name=parameter.name, api=api.name)
+    if not any(parameter.stars for parameter in api.signature.parameters):
+        known = {*api.signature.names, *page.style.ignored_arguments}
+        for line, names in rows.items():
+            if names and known.isdisjoint(names):
+                yield violation(line, NO_PARAMETER, name=names[0], api=api.name)
+
+
+def _rows(page: MapPage) -> list["ArgumentRow"]:
+    return [row for row in page.mapping.rows if len(row.cells) == 3]
+
+
+def _says(row: "ArgumentRow", phrases: Sequence[str]) -> bool:
+    return any(phrase in row.remark for phrase in phrases)
+
+
+def _say_renamed(row: "ArgumentRow", slip: str | None, page: MapPage) -> TextEdit | None:
+    cell, phrase = row.cells[2], page.style.remarks.renamed
+    if slip:
+        return replace(row.line, cell.column + cell.text.index(slip), slip, phrase)
+    # In the other categories, the two arguments may well differ in more than their names.
+    is_by_names = page.category and page.category.difference
+    only_names_differ = is_by_names and row.remark.strip("-") and not _says(row, page.style.remarks.compares)
+    return insert(row.line, _closing_marks(row)[0], f"，{phrase}") if only_names_differ else None
+
+
+def _closing_marks(row: "ArgumentRow") -> tuple[int, int]:
+    """The columns of the punctuation that ends the remark, inside any closing tag."""
+    cell = row.cells[2]
+    tail = re.search(r"(?:</?\w++ ?/?>|&nbsp;|\s)*+$", cell.text[-_LONGEST_TAIL:])
+    text = cell.text.removesuffix(tail[0] if tail else "")
+    # An ellipsis and an entity are part of the words.
+    words = text if re.search(r"(?:\.\.\.|&\w++;)$", text[-_LONGEST_TAIL:]) else text.rstrip("。.，,；;：:！! ")
+    return cell.column + len(words), cell.column + len(text)

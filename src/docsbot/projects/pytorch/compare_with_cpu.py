@@ -1,0 +1,119 @@
+"""Running samples on a device, and holding what comes out against the CPU's result."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any, Literal
+
+import torch
+
+from docsbot.projects.pytorch.protocol import TaskResult, describe
+from docsbot.projects.pytorch.samples import Sample
+from docsbot.projects.pytorch.tensors import copied_to, tensors_in
+
+# Wide enough for another order of summation, and far too narrow for another formula.
+_TOLERANCES = {torch.bfloat16: 5e-2, torch.float16: 1e-2, torch.complex32: 1e-2}
+_USUAL_TOLERANCE = 1e-3
+
+Trial = Literal["agreed", "not compared", "raised everywhere", "beside the point"]
+
+
+class _DeviceFaultError(Exception):
+    """The device did worse than the CPU."""
+
+
+def try_samples(samples: Sequence[Sample], dtype: Any, device: str, stand_in: Callable[..., Any] | None) -> TaskResult:
+    """`stand_in` is called on the device in place of each sample's own function."""
+    trials: Counter[Trial] = Counter()
+    first_error = ""
+    for number, sample in enumerate(samples, 1):
+        try:
+            trial, error = _try(sample, dtype, device, stand_in or sample.function)
+        except _DeviceFaultError as fault:
+            return TaskResult("failed", f"sample {number} of {len(samples)}: {fault}", number)
+        trials[trial] += 1
+        first_error = first_error or error
+    ran, raised = trials["agreed"] + trials["not compared"], trials["raised everywhere"]
+    if raised and not ran:
+        return TaskResult("failed", first_error, raised)
+    if raised:
+        return TaskResult(
+            "skipped", f"{raised} of {ran + raised} samples do not run on the CPU: {first_error}", ran + raised
+        )
+    if not ran:
+        return TaskResult("skipped", "PyTorch has no samples in this dtype")
+    return TaskResult("passed", "" if trials["agreed"] else "ran, values not compared", ran)
+
+
+def _try(sample: Sample, dtype: Any, device: str, function: Callable[..., Any]) -> tuple[Trial, str]:
+    expected, cpu_error = _attempt(sample, sample.function, "cpu")
+    actual, error = (expected, cpu_error) if device == "cpu" else _attempt(sample, function, device)
+    if error and not cpu_error:
+        raise _DeviceFaultError(error)
+    if error:
+        # Some generators add floating-point noise to integers, and make arguments that no longer fit each other.
+        is_integral = not (dtype.is_floating_point or dtype.is_complex)
+        mixed = is_integral and any(tensor.is_floating_point() for tensor in tensors_in(sample.args))
+        return ("beside the point", "") if mixed else ("raised everywhere", error)
+    # An operator with no kernel still accepts empty tensors, and some samples ignore the dtype asked for.
+    if not any(tensor.dtype == dtype and tensor.numel() for tensor in tensors_in((sample.args, sample.kwargs, actual))):
+        return "beside the point", ""
+    if cpu_error:
+        return "not compared", ""
+    return ("agreed" if device == "cpu" or _compare(sample, actual, expected) else "not compared"), ""
+
+
+def _attempt(sample: Sample, function: Callable[..., Any], device: str) -> tuple[Any, str]:
+    """The output, back on the CPU, or else why there is none."""
+    try:
+        given = (sample.args, sample.kwargs)
+        args, kwargs = copied_to(device, given)
+        for before, after in zip(tensors_in(given), tensors_in((args, kwargs)), strict=True):
+            if before.dtype != after.dtype:
+                raise _DeviceFaultError(f"{before.dtype} became {after.dtype} on {device}")
+        has_inputs = any(True for _ in tensors_in(given))
+        with torch.no_grad(), nullcontext() if has_inputs else torch.device(device):
+            output = function(*args, **kwargs)
+        if device == "cpu":
+            return output, ""
+        places = {tensor.device.type for tensor in tensors_in(output)}
+        if places and torch.device(device).type not in places:
+            raise _DeviceFaultError(f"the result is on {places.pop()}, not on {device}")
+        # Devices work asynchronously, and report an error only when the result is fetched.
+        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.Tensor.cpu, output), ""
+    except _DeviceFaultError:
+        raise
+    except Exception as error:
+        return None, describe(error)
+
+
+def _compare(sample: Sample, actual: Any, expected: Any) -> bool:
+    """Whether the values could be compared as well as the shapes and dtypes."""
+    got, wanted = ([(tuple(t.shape), t.dtype) for t in tensors_in(output)] for output in (actual, expected))
+    if got != wanted:
+        raise _DeviceFaultError(f"the result has shape and dtype {got}, and on the CPU {wanted}")
+    # A call that draws random numbers does not even agree with itself.
+    if not sample.comparable or _difference(sample, _attempt(sample, sample.function, "cpu")[0], expected):
+        return False
+    if difference := _difference(sample, actual, expected):
+        raise _DeviceFaultError(f"the result differs from the CPU's: {difference}")
+    return True
+
+
+def _difference(sample: Sample, actual: Any, expected: Any) -> str:
+    leaves = (torch.utils._pytree.tree_leaves(sample.normalise(output)) for output in (actual, expected))
+    try:
+        for got, wanted in zip(*leaves, strict=True):
+            tolerance = _tolerance(sample, wanted)
+            torch.testing.assert_close(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True)
+    except (AssertionError, TypeError, ValueError) as error:
+        return " ".join(str(error).split())[:200]
+    return ""
+
+
+def _tolerance(sample: Sample, output: Any) -> float:
+    dtype = output.dtype if isinstance(output, torch.Tensor) else None
+    if isinstance(output, int) or (dtype and not (dtype.is_floating_point or dtype.is_complex)):
+        return 0
+    dtypes = [dtype, *(tensor.dtype for tensor in tensors_in(sample.args))]
+    return max(_TOLERANCES.get(dtype, _USUAL_TOLERANCE) for dtype in dtypes)

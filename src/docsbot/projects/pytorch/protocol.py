@@ -1,0 +1,48 @@
+"""What `docsbot probe` and its worker process say to each other, one line of JSON at a time."""
+
+from msgspec import Struct
+
+from docsbot.evidence.inputs import Outcome
+from docsbot.model.settings.evidence import ProbeSettings
+
+
+class Setup(Struct, frozen=True):
+    settings: ProbeSettings
+    device: str | None
+    """None for the first configured device that is present, or else the CPU."""
+
+
+class Platform(Struct, frozen=True):
+    """What the worker really runs on."""
+
+    device: str
+    chip: str
+    versions: dict[str, str]
+    """Of each package, the one under test first."""
+
+    @property
+    def version(self) -> str:
+        return next(iter(self.versions.values())).partition("+")[0]
+
+
+class Task(Struct, frozen=True):
+    api: str
+    dtype: str = ""
+    """As the page spells it. Empty for one that the API's samples are known to work in."""
+    device_name: str | None = None
+    """What the page says to call in place of `api` on the device."""
+    name_only: bool = False
+
+
+class TaskResult(Struct, frozen=True):
+    outcome: Outcome
+    detail: str = ""
+    samples: int = 0
+    """How many samples were run."""
+    device_broken: bool = False
+    """Some faults leave a device failing every later call of that process."""
+
+
+def describe(error: BaseException) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"[:300]

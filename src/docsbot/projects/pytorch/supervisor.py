@@ -1,0 +1,109 @@
+"""Keeping a worker process at its tasks, through crashes, hangs and silent fallbacks to the CPU."""
+
+import re
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import IO, Self
+
+import msgspec
+
+from docsbot.model.errors import DocsbotError
+from docsbot.projects.pytorch.processes import last_line, python_process
+from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult
+
+START_SECONDS = 300
+WORKER = "docsbot.projects.pytorch.worker"
+
+# The words of torch_npu, and of the other backends that took their fallback from PyTorch's.
+_FALLBACK = r"(?:operator '([^'\n]*)'[^\n]{0,200})?will fall back to run on the CPU"
+
+
+class _WorkerLostError(Exception):
+    pass
+
+
+class Supervisor:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._resources: ExitStack | None = None
+        self.platform = self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def run(self, task: Task) -> TaskResult:
+        if self._resources is None:
+            self._start()
+        try:
+            answer = msgspec.json.decode(self._ask(task, self._setup.settings.timeout), type=TaskResult)
+        except _WorkerLostError as loss:
+            return TaskResult("failed", f"the probe {loss}", samples=1)
+        fallback = re.search(_FALLBACK, self._new_output())
+        if fallback or answer.device_broken:
+            # The warning comes once for each operator and process, so this process would let the next dtype pass.
+            self._stop()
+        if fallback:
+            return TaskResult("failed", f"{fallback[1] or 'an operator'} fell back to the CPU", answer.samples)
+        return answer
+
+    def _start(self) -> Platform:
+        self._resources = resources = ExitStack()
+        try:
+            directory = Path(resources.enter_context(TemporaryDirectory(prefix="docsbot-probe-")))
+            log = resources.enter_context((directory / "output").open("ab"))
+            self._output = resources.enter_context((directory / "output").open(errors="replace"))
+            environment = self._setup.settings.environment
+            self._process = resources.enter_context(
+                python_process("-m", WORKER, directory=directory, log=log, environment=environment, piped=True)
+            )
+            self._lines: SimpleQueue[bytes] = SimpleQueue()
+            Thread(target=_forward, args=(self._process.stdout, self._lines), daemon=True).start()
+            platform: Platform | str = msgspec.json.decode(self._ask(self._setup, START_SECONDS), type=Platform | str)
+        except _WorkerLostError as loss:
+            platform = f"while loading the framework, the probe {loss}"
+        except BaseException:
+            self._stop()
+            raise
+        if isinstance(platform, str):
+            self._stop()
+            raise DocsbotError(platform)
+        # A later worker must not settle on the CPU because the device has gone.
+        self._setup = Setup(self._setup.settings, platform.device)
+        self._new_output()
+        return platform
+
+    def _ask(self, question: Setup | Task, seconds: float) -> bytes:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(msgspec.json.encode(question) + b"\n")
+        try:
+            if line := self._lines.get(timeout=seconds):
+                return line
+        except Empty:
+            self._stop()
+            raise _WorkerLostError(f"did not finish within {seconds:g} s") from None
+        last_words = last_line(self._new_output())
+        self._stop()
+        raise _WorkerLostError(f"crashed with exit status {self._process.returncode}: {last_words}".rstrip(": "))
+
+    def _new_output(self) -> str:
+        return self._output.read()
+
+    def _stop(self) -> None:
+        if self._resources:
+            self._resources.close()
+            self._resources = None
+
+
+def _forward(pipe: IO[bytes], lines: SimpleQueue[bytes]) -> None:
+    """A pipe cannot be read with a time limit on every system, but a queue can. An empty line marks the end."""
+    with suppress(OSError, ValueError):
+        for line in pipe:
+            lines.put(line)
+    lines.put(b"")

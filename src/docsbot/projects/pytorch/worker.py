@@ -1,0 +1,102 @@
+"""The process that imports the framework. It may crash or hang; `supervisor` looks after it."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings.evidence import ProbeSettings
+from docsbot.projects.pytorch.names import MissingNameError, UndecidedNameError, full_name, resolve
+from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult, describe
+
+
+def main() -> None:
+    # Frameworks print and read as they please, so the two pipes move out of their way.
+    tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    setup = msgspec.json.decode(tasks.readline(), type=Setup)
+    platform = _start(setup)
+    answers.write(msgspec.json.encode(platform) + b"\n")
+    if isinstance(platform, str):
+        return
+    from docsbot.projects.pytorch.devices import still_works
+
+    for line in tasks:
+        # The supervisor watches for a warning that no filter may hide.
+        warnings.simplefilter("always")
+        answer = _answer(msgspec.json.decode(line, type=Task), setup.settings, platform.device)
+        if answer.outcome == "failed" and not still_works(platform.device):
+            answer = msgspec.structs.replace(answer, device_broken=True)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        answers.write(msgspec.json.encode(answer) + b"\n")
+
+
+def _start(setup: Setup) -> Platform | str:
+    """The platform, or else why nothing can be probed."""
+    try:
+        from docsbot.projects.pytorch.devices import open_device
+
+        platform = open_device(setup.device, setup.settings)
+        from docsbot.projects.pytorch.samples import sources_of
+
+        sources_of("")
+    except ModuleNotFoundError as error:
+        return f"probing needs the package {error.name}, which is not installed for {sys.executable}"
+    except DocsbotError as error:
+        return str(error)
+    except Exception as error:
+        return f"the framework did not start: {describe(error)}"
+    return platform
+
+
+def _answer(task: Task, settings: ProbeSettings, device: str) -> TaskResult:
+    from docsbot.projects.pytorch import samples
+    from docsbot.projects.pytorch.compare_with_cpu import try_samples
+    from docsbot.projects.pytorch.tensors import dtype_named
+
+    try:
+        name = full_name(task.api, settings.packages)
+        stand_in = _look_up(name, task.device_name if device != "cpu" else None, settings, device)
+    except MissingNameError as error:
+        return TaskResult("failed", str(error))
+    except UndecidedNameError as error:
+        return TaskResult("skipped", str(error))
+    sources = samples.sources_of(name)
+    if task.name_only or not sources:
+        return TaskResult(
+            "skipped", "the name exists" + ("" if task.name_only else ", but PyTorch has no samples for it")
+        )
+    dtype = dtype_named(task.dtype) if task.dtype else samples.usual_dtype(sources)
+    if dtype is None:
+        return TaskResult("skipped", f"PyTorch has no single dtype called {task.dtype}")
+    return try_samples(samples.build(sources, dtype), dtype, device, stand_in)
+
+
+def _look_up(name: str, device_name: str | None, settings: ProbeSettings, device: str) -> Callable[..., Any] | None:
+    """Check that the names exist, and give the device's own function if the page names one."""
+    from docsbot.projects.pytorch.samples import sources_of
+
+    for kind in settings.device_modules.keys() - {device.partition(":")[0]}:
+        if kind in name.split("."):
+            raise UndecidedNameError(f"the name can exist only with the device {kind}")
+    resolve(name, settings.packages)
+    if not device_name or full_name(device_name, settings.packages) == name:
+        return None
+    function, _ = resolve(full_name(device_name, settings.packages), settings.packages)
+    # Otherwise a page could have any function called, and have its success count for this API.
+    is_twin = f"_{device_name.rpartition('.')[2]}".endswith(f"_{name.rpartition('.')[2]}")
+    if is_twin and callable(function) and not isinstance(function, type):
+        return function
+    if sources_of(name):
+        raise UndecidedNameError(f"{device_name} exists, but the samples are for {name}")
+    return None
+
+
+if __name__ == "__main__":
+    main()

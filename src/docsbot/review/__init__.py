@@ -1,0 +1,1 @@
+"""Reviewing a change or a whole tree: `check`, `fix` and `audit`."""

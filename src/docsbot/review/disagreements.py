@@ -1,0 +1,138 @@
+"""Reporting copies that the change edited differently, against the one most likely to be wrong."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Language, Message
+from docsbot.pages.markup import is_delimiter_row, plain
+from docsbot.review.rules.mirror import DIFFERS
+from docsbot.site.change import Copy
+from docsbot.site.placeholders import expand
+from docsbot.sync.comparison import Lapse
+from docsbot.sync.merge.steps import BlockMerge
+from docsbot.sync.waivers import waiver_line
+
+_READS = Message(
+    "{what} reads {here} in {version} but {there} in {others}.",
+    "{what} 在 {version} 中是 {here}，在 {others} 中却是 {there}。",
+)
+_EDITED = Message(
+    "{what} is edited differently in {version} than in {others}.", "{what} 在 {version} 中的修改与 {others} 不一致。"
+)
+_ONLY_THERE = Message(
+    "{version} lacks {there}, which {others} has in {what}.", "{others} 的 {what} 中有 {there}，{version} 中却没有。"
+)
+_ONLY_HERE = Message(
+    "{version} has {here} in {what}, which {others} lacks.", "{version} 的 {what} 中有 {here}，{others} 中却没有。"
+)
+_REMOVED = Message(
+    "{what} is removed in {version} but kept in {others}.", "{what} 在 {version} 中被删除，在 {others} 中却仍保留。"
+)
+_KEPT = Message(
+    "{what} is kept in {version} but removed in {others}.", "{what} 在 {version} 中仍保留，在 {others} 中却被删除。"
+)
+_WORDING = {(True, True): _READS, (True, False): _ONLY_HERE, (False, True): _ONLY_THERE, (False, False): _EDITED}
+_IF_MEANT = Message(
+    " If that is meant, add {waiver} to the description.", "如果是有意为之，请在 PR 描述中加一行 {waiver}。"
+)
+_CONTEXT = 20
+
+_Spot = tuple[str, int]
+"""A page's path and a line in it."""
+
+
+def disagreement_findings(lapses: Sequence[Lapse], language: Language) -> Iterator[tuple[Finding, Lapse]]:
+    """The copies that disagree with the fewest others are taken to be right; of equals, the newest."""
+    rivals: defaultdict[_Spot, dict[str, Lapse]] = defaultdict(dict)
+    for lapse in [*lapses, *map(_reversed, lapses)]:
+        rivals[_spot(lapse)].setdefault(lapse.target.path, lapse)
+
+    def loses(lapse: Lapse) -> bool:
+        ours, theirs = len(rivals[_spot(lapse)]), len(rivals[_spot(_reversed(lapse))])
+        return (ours, lapse.target.version.order) > (theirs, lapse.source.version.order)
+
+    winners = {spot for spot, against in rivals.items() if not any(map(loses, against.values()))}
+    # A page's prose gets one finding however often it differs, and so does each API.
+    odd_ones: dict[tuple[str, str | None], list[Lapse]] = {}
+    for _, against in sorted(rivals.items()):
+        ordered = sorted(against.values(), key=lambda lapse: lapse.target.version.order)
+        if any(loses(lapse) and _spot(_reversed(lapse)) in winners for lapse in ordered):
+            odd_ones.setdefault((ordered[0].source.path, ordered[0].api), ordered)
+    camps: defaultdict[object, list[list[Lapse]]] = defaultdict(list)
+    for ordered in odd_ones.values():
+        last = ordered[-1]
+        camps[last.api, _spot(_reversed(last)), isinstance(last.edit, BlockMerge) and last.edit.readings].append(
+            ordered
+        )
+    for camp in camps.values():
+        yield from _findings(sorted(camp, key=lambda against: against[0].source.version.order), language)
+
+
+def _spot(lapse: Lapse) -> _Spot:
+    return lapse.source.path, lapse.line
+
+
+def _reversed(lapse: Lapse) -> Lapse:
+    edit = lapse.edit
+    if isinstance(edit, BlockMerge):
+        edit = replace(edit, source=edit.target or 0, target=edit.source, readings=edit.readings[::-1])
+    return Lapse(lapse.target, lapse.source, edit)
+
+
+def _findings(camp: Sequence[Sequence[Lapse]], language: Language) -> Iterator[tuple[Finding, Lapse]]:
+    """`camp` holds the copies that read alike, each with its lapses against the others."""
+    lapse = camp[0][-1]
+    others = [other.target.version for other in camp[0] if _reading(other, 1) == _reading(lapse, 1)]
+    odd = [against[0].source.version for against in camp]
+    what = lapse.api or lapse.source.page
+    here, there = _excerpts(lapse.source, lapse.target, (_reading(lapse, 0), _reading(lapse, 1)))
+    wording = _WORDING[bool(here), bool(there)]
+    if lapse.api and isinstance(lapse.edit, BlockMerge) and lapse.edit.verb == "removed":
+        wording = _KEPT if here else _REMOVED
+    message = str(
+        wording.format(
+            language,
+            what=what,
+            here=here,
+            there=there,
+            version=[version.label for version in odd],
+            others=[version.label for version in others],
+        )
+    )
+    message += _IF_MEANT.format(language, waiver=waiver_line(odd, [what]))
+    is_sure = lapse.api and all(isinstance(other.edit, BlockMerge) and other.edit.certain for other in camp[0])
+    for *_, last in camp:
+        finding = DIFFERS.finding(
+            message,
+            last.source.path,
+            last.line,
+            api=last.api,
+            target=last.target.path,
+            severity=None if is_sure else "warning",
+        )
+        yield finding, last
+
+
+def _reading(lapse: Lapse, side: int) -> str:
+    return lapse.edit.readings[side] if isinstance(lapse.edit, BlockMerge) else ""
+
+
+def _excerpts(ours: Copy, theirs: Copy, readings: tuple[str, str]) -> tuple[str, str]:
+    """The two readings, cut down to where they part."""
+    a, b = (expand(text, copy.version) for text, copy in zip(readings, (ours, theirs), strict=True))
+    rows_a, rows_b = a.split("\n"), b.split("\n")
+    if any(map(is_delimiter_row, rows_a)) and len(rows_a) == len(rows_b):
+        a, b = next(((x, y) for x, y in zip(rows_a, rows_b, strict=True) if plain(x) != plain(y)), (a, b))
+        a, b = (plain(row.replace("|", " ")) for row in (a, b))
+    a, b = (" ".join(text.split()) for text in (a, b))
+    start = max(_shared_start(a, b) - _CONTEXT, 0)
+    tail = max(_shared_start(a[start:][::-1], b[start:][::-1]) - _CONTEXT, 0)
+    here, there = ("…" * bool(start) + text[start : len(text) - tail] + "…" * bool(tail) for text in (a, b))
+    return here, there
+
+
+def _shared_start(a: str, b: str) -> int:
+    return next((n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))

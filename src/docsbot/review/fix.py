@@ -1,0 +1,53 @@
+"""The files that result from applying a review's suggestions. Nothing is written here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from docsbot.git import Snapshot
+from docsbot.git.snapshots import decode
+from docsbot.model.findings import Finding
+from docsbot.pages.endings import rewritten
+
+
+class FixPlan(Struct, frozen=True):
+    contents: dict[str, bytes]
+    """The new bytes of each file that changes."""
+    applied: tuple[Finding, ...]
+    left: tuple[Finding, ...]
+    """Findings with no suggestion, or with one that overlaps another."""
+
+
+def plan_fix(head: Snapshot, findings: Iterable[Finding]) -> FixPlan:
+    """Apply the suggestions among `findings`, which `check` returned for `head`. Every other byte is kept."""
+    by_path: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_path[finding.path].append(finding)
+    contents: dict[str, bytes] = {}
+    applied: list[Finding] = []
+    left: list[Finding] = []
+    for path, on_page in by_path.items():
+        chosen = _compatible(on_page)
+        for finding in on_page:
+            (applied if _replacement(finding) in chosen else left).append(finding)
+        if chosen and (original := head.read(path)) is not None:
+            lines = decode(original, path).split("\n")
+            for first, last, text in sorted(chosen, reverse=True):
+                lines[first - 1 : last] = [text]
+            contents[path] = rewritten(original, "\n".join(lines))
+    return FixPlan(contents, tuple(applied), tuple(left))
+
+
+def _replacement(finding: Finding) -> tuple[int, int, str] | None:
+    return None if finding.suggestion is None else (finding.line, finding.end_line, finding.suggestion)
+
+
+def _compatible(findings: Sequence[Finding]) -> set[tuple[int, int, str]]:
+    """Replacements of which no two touch the same line. The findings of one line usually share one."""
+    chosen, taken = set(), set[int]()
+    for first, last, text in filter(None, map(_replacement, findings)):
+        if taken.isdisjoint(range(first, last + 1)):
+            taken.update(range(first, last + 1))
+            chosen.add((first, last, text))
+    return chosen

@@ -1,0 +1,207 @@
+"""The mirror check: which versions lag behind a change, and which copies disagree."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import starmap
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from docsbot.model.findings import GRAVEST_FIRST, Finding, Rule
+from docsbot.model.messages import Language, Message
+from docsbot.model.report import Waiver
+from docsbot.pages.page import Page
+from docsbot.review.disagreements import disagreement_findings
+from docsbot.review.rules import mirror
+from docsbot.site.change import Copy, LogicalPage, VersionedChange
+from docsbot.site.entry_changes import PageChange, is_rewrite
+from docsbot.site.versions import Version, is_maintained, must_reach
+from docsbot.sync.comparison import Comparison, Lapse
+from docsbot.sync.copies import same_content
+from docsbot.sync.merge.steps import BlockMerge
+from docsbot.sync.waivers import covers, resolved, waiver_line
+
+_WHAT = {
+    "changed": Message("This edit to {api} is missing in {versions}.", "{versions} 缺少对 {api} 的这处修改。"),
+    "renamed": Message("The new name {api} is missing in {versions}.", "{versions} 尚未改用新名称 {api}。"),
+    "removed": Message(
+        "{api} is removed here but still listed in {versions}.", "{api} 已在此删除，但 {versions} 中仍然保留。"
+    ),
+    "added": Message(
+        "{api} is new here and not listed in {versions}. Does it exist there?",
+        "新增的 {api} 未出现在 {versions} 中。这些版本有这个 API 吗？",
+    ),
+    "prose": Message("The edit to {page} is missing in {versions}.", "{versions} 缺少对 {page} 的修改。"),
+    "added page": Message(
+        "{page} is new here and missing in {versions}. Does it apply there?",
+        "新增的 {page} 在 {versions} 中不存在。这些版本需要它吗？",
+    ),
+    "removed page": Message(
+        "{page} is deleted here but still in {versions}.", "{page} 已在此删除，但 {versions} 中仍然保留。"
+    ),
+    "renamed page": Message("{page} still has its old name in {versions}.", "{page} 在 {versions} 中仍是旧文件名。"),
+}
+_IF_NOT = Message(
+    " If it does not belong there, add {waiver} to the description.", "如不适用，请在 PR 描述中加一行 {waiver}。"
+)
+_BY_HAND = Message(" The page reads differently there, so copy it by hand.", "该处写法不同，需要手动修改。")
+_UPDATE_BRANCH = Message(
+    " The target branch gained that after this change began, so update your branch first.",
+    "该内容是本次变更开始后才加入目标分支的，请先更新你的分支。",
+)
+_OFFER = Message(" It would fit: {command} copies it.", "如需同步，可以使用 {command}。")
+_UNKNOWN_VERSION = Message(
+    "The waiver for {name} does nothing: the versions are {versions}.", "对 {name} 的豁免无效：现有版本为 {versions}。"
+)
+_UNKNOWN_NAME = Message(
+    "The waiver for {name} does nothing: this change edits no such API or page. A reason goes after `--`.",
+    "对 {name} 的豁免无效：本次变更没有修改这个 API 或页面。原因请写在 `--` 之后。",
+)
+
+
+class MirrorReview(Struct, frozen=True):
+    findings: list[Finding]
+    lagging: dict[str, set[Version]]
+    """The versions that lack an edit, by API."""
+    can_sync: bool
+    waivers: list[Waiver]
+    """Those that name a version."""
+    remarks: list[str]
+
+
+def review_mirroring(site: VersionedChange, pages: Sequence[PageChange], waivers: Sequence[Waiver]) -> MirrorReview:
+    rewrites = is_rewrite(pages)
+    comparison, language = Comparison(site, waivers), site.settings.language
+    findings: list[Finding] = []
+    lagging: defaultdict[str, set[Version]] = defaultdict(set)
+    can_sync = False
+
+    def weighed(finding: Finding, lapse: Lapse) -> Finding:
+        return replace(finding, severity="note") if rewrites and _is_scaffolding(finding, lapse) else finding
+
+    for subject in site.subjects:
+        lapses = [lapse for lapse in _lapses(comparison, subject) if not lapse.is_cosmetic]
+        disagreements = [lapse for lapse in lapses if lapse.is_disagreement]
+        findings += starmap(weighed, disagreement_findings(disagreements, language))
+        for (rule, kind), group in _grouped(site, subject, lapses):
+            findings += map(weighed, _findings(rule, kind, group, language), group)
+            if rule is not mirror.OLDER_VERSION and (api := group[0].api):
+                lagging[api].update(lapse.target.version for lapse in group)
+            if findings[-1].severity != "note" and rule is not mirror.NEW_VERSION and not disagreements:
+                can_sync |= any(lapse.is_clear and not comparison.is_mass_deletion(lapse.source) for lapse in group)
+    return MirrorReview(
+        findings, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
+    )
+
+
+def _is_scaffolding(finding: Finding, lapse: Lapse) -> bool:
+    """Headings, contents and names in a support page that was rewritten too. They follow each version's upstream."""
+    page = lapse.target.new
+    is_rewritten = isinstance(page, Page) and bool(page.entry_indexes) and not same_content(lapse.target.old, page)
+    return is_rewritten and (not finding.api or finding.rule == mirror.MAYBE_MISSING.id)
+
+
+def _lapses(comparison: Comparison, subject: LogicalPage) -> Iterator[Lapse]:
+    site = comparison.site
+    sources, arrived = comparison.sources(subject), site.arrived_versions(subject.set_index)
+    for version in site.versions_to_reach(subject.set_index) if sources else ():
+        target = None if version in arrived else site.copy(subject, version)
+        today = None if site.tip is site.base else site.copy_on_target_branch(subject, version)
+        for source in sources:
+            lapses = comparison.lapses(subject, source, target) if target else []
+            is_newer = today and not (target and same_content(target.old, today.new))
+            yield from (
+                _as_of_today(lapses, comparison.lapses(subject, source, today), target)
+                if today and is_newer
+                else lapses
+            )
+
+
+def _as_of_today(lapses: Sequence[Lapse], today: Sequence[Lapse], target: Copy | None) -> Iterator[Lapse]:
+    """The target branch may since have given the target an edit, or the page or entry that now needs one."""
+    ours, theirs = ({(lapse.api, lapse.line) for lapse in side} for side in (lapses, today))
+    yield from (lapse for lapse in lapses if lapse.is_disagreement or (lapse.api, lapse.line) in theirs)
+    if target is None or same_content(target.old, target.new):
+        yield from (replace(lapse, on_target_branch=True) for lapse in today if (lapse.api, lapse.line) not in ours)
+
+
+def _grouped(
+    site: VersionedChange, subject: LogicalPage, lapses: Sequence[Lapse]
+) -> Iterator[tuple[tuple[Rule, str], list[Lapse]]]:
+    """Each edit with one lapse for each lagging version, however many sources made it. A page's prose is one edit."""
+    versions = site.versions_to_reach(subject.set_index)
+    chosen: dict[tuple[Version, str, str | None], tuple[Rule, Lapse]] = {}
+    for lapse in lapses:
+        if lapse.is_disagreement:
+            continue
+        rule, kind = _classify(lapse)
+        target = lapse.target.version
+        if not must_reach(lapse.source.version, target, versions, site.settings.versions):
+            if not lapse.is_clear or not is_maintained(target, versions, site.settings.versions):
+                continue
+            rule = mirror.OLDER_VERSION
+        elif lapse.on_target_branch:
+            rule = mirror.NEW_VERSION
+        key = target, kind, lapse.api
+        if key not in chosen or _urgency(rule) < _urgency(chosen[key][0]):
+            chosen[key] = rule, lapse
+    groups: defaultdict[tuple[Rule, str, str | None, str], list[Lapse]] = defaultdict(list)
+    for (_, kind, api), (rule, lapse) in chosen.items():
+        groups[rule, kind, api, lapse.where].append(lapse)
+    return (((rule, kind), group) for (rule, kind, _, _), group in groups.items())
+
+
+def _urgency(rule: Rule) -> int:
+    return GRAVEST_FIRST.index(rule.severity)
+
+
+def _classify(lapse: Lapse) -> tuple[Rule, str]:
+    edit = lapse.edit
+    if edit in ("replaced", "unmergeable") or (isinstance(edit, BlockMerge) and not edit.api):
+        return mirror.MISSING_PROSE, "prose"
+    if not isinstance(edit, BlockMerge):
+        return mirror.PAGE, f"{edit} page"
+    if edit.verb == "added":
+        return mirror.NEW_ENTRY, edit.verb
+    return mirror.MISSING if edit.certain and edit.weight == "wording" else mirror.MAYBE_MISSING, edit.verb
+
+
+def _findings(rule: Rule, kind: str, lapses: Sequence[Lapse], language: Language) -> Iterator[Finding]:
+    """One finding for each lagging page, all with the same words, so that a report can show them as one."""
+    first = lapses[0]
+    page, versions = first.source.page, [lapse.target.version for lapse in lapses]
+    labels = [version.label for version in versions]
+    message = str(_WHAT[kind].format(language, api=first.api or "", page=page, versions=labels))
+    if rule is mirror.NEW_VERSION:
+        message += _UPDATE_BRANCH.format(language)
+    elif rule is mirror.OLDER_VERSION:
+        message += _OFFER.format(language, command=" ".join(["/docsbot sync-versions", *labels]))
+    else:
+        is_clear = any(lapse.is_clear for lapse in lapses)
+        message += "" if is_clear else _BY_HAND.format(language)
+        if rule is not mirror.MISSING or not is_clear:
+            message += _IF_NOT.format(language, waiver=waiver_line(versions, [first.api or page]))
+    for lapse in lapses:
+        severity = _classify(lapse)[0].severity if rule is mirror.NEW_VERSION else None
+        yield rule.finding(
+            message, lapse.source.path, lapse.line, api=lapse.api, target=lapse.target.path, severity=severity
+        )
+
+
+def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[str]:
+    site, language = comparison.site, comparison.site.settings.language
+    labels = list(dict.fromkeys(version.label for version in site.known_versions))
+    for waiver in given if labels else ():
+        understood = resolved(waiver, site.known_versions)
+        known = (*understood.versions, *understood.apis) if understood.versions else ()
+        for name in (name for name in waiver.versions or [""] if name not in known):
+            yield _UNKNOWN_VERSION.format(language, name=name, versions=labels)
+    names = dict.fromkeys(name for waiver in comparison.waivers for name in waiver.apis)
+    copies = [copy for subject in site.subjects if names for copy in comparison.sources(subject)]
+    paths = {path for copy in copies for path in (copy.page, copy.path)}
+    apis = {
+        entry.name for page in pages if names for change in page.entries for entry in (change.old, change.new) if entry
+    }
+    for name in names:
+        if not any(covers(name, paths, api) for api in (None, *apis)):
+            yield _UNKNOWN_NAME.format(language, name=name)

@@ -1,0 +1,271 @@
+"""Entries and tables that are written wrongly."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from docsbot.model.errors import nearest
+from docsbot.model.findings import Finding, Rule
+from docsbot.model.messages import Language, Message, Value
+from docsbot.pages.blocks import closer_key
+from docsbot.pages.entries import split_fields, status_of
+from docsbot.pages.markup import cell_text, is_delimiter_row, split_row
+from docsbot.pages.page import Page
+from docsbot.pages.pairing import pair_blocks
+from docsbot.site.entry_changes import PageChange
+
+Fault = tuple[Message, Mapping[str, Value]]
+Inspection = Callable[[Page, int], Iterator[Fault]]
+
+INSPECTIONS: list[tuple[Rule, Inspection]] = []
+
+EXAMPLE_TABLE = "|API名称|是否支持|限制与说明|\n|--|--|--|\n"
+_ABS = "|torch.abs|是|-|"
+
+
+def _rule(
+    rule_id: str, about: Message, bad: str, good: str, *, error: bool = True
+) -> Callable[[Inspection], Inspection]:
+    def register(inspection: Inspection) -> Inspection:
+        INSPECTIONS.append((Rule(rule_id, "error" if error else "warning", about, bad, good), inspection))
+        return inspection
+
+    return register
+
+
+def form_findings(page: PageChange, language: Language) -> Iterator[Finding]:
+    """The faults of each block that the change wrote or put in new surroundings, less those that it already had."""
+    old, new = page.old, page.new
+    if not old.entry_indexes and not new.entry_indexes:
+        return
+    was = pair_blocks(old, new, edited=True).backward
+    for j, block in enumerate(new.blocks):
+        i = was.get(j)
+        if i is not None and old.blocks[i] == block and _surroundings(old, i) == _surroundings(new, j):
+            continue
+        for rule, inspection in INSPECTIONS:
+            for message, values in inspection(new, j):
+                if i is None or (message, values) not in inspection(old, i):
+                    text = message.format(language, api=block.name, **values)
+                    yield rule.finding(text, page.path, new.line(j), api=block.name or None)
+
+
+def _surroundings(page: Page, index: int) -> object:
+    """What else can make an unchanged block faulty."""
+    block = page.blocks[index]
+    if block.columns:
+        return _joined_above(page, index), block.kind == "header" and page.blocks[index + 1 : index + 2]
+    return block.kind == "section" and closer_key(block.name) in page.named
+
+
+def _joined_above(page: Page, index: int) -> bool:
+    return index > 0 and page.gaps[index].count("\n") == 1
+
+
+_CELLS = Message(
+    "This row has {found} cells and its table {wanted}.", "该行有 {found} 个单元格，而表头有 {wanted} 个。"
+)
+_NO_CLOSING_PIPE = Message("The row of {api} lacks its closing `|`.", "{api} 所在的行缺少结尾的 `|`。")
+_CUT_OFF = Message(
+    "A blank line cuts the row of {api} off from its table, so it will show as plain text.",
+    "{api} 所在的行与表格之间有空行，会显示为普通文本。",
+)
+_FULL_WIDTH_PIPES = Message(
+    "This row uses the full-width `｜`. A table needs `|`.", "该行使用了全角的 `｜`，表格需要半角的 `|`。"
+)
+_NO_API = Message("This row names no API.", "该行没有 API 名称。")
+
+
+@_rule(
+    "support/broken-row",
+    Message("A row does not fit its table.", "表格行与表头不符。"),
+    bad=f"{EXAMPLE_TABLE}{_ABS}a",
+    good=EXAMPLE_TABLE + _ABS,
+)
+def _broken_row(page: Page, index: int) -> Iterator[Fault]:
+    block = page.blocks[index]
+    if block.text.lstrip().startswith("｜") and index and page.blocks[index - 1].columns:
+        yield _FULL_WIDTH_PIPES, {}
+    if not block.columns or block.kind == "header":
+        return
+    cells, closing = split_row(block.text)
+    if block.kind != "row":
+        yield _NO_API, {}
+    elif len(cells) != len(block.columns):
+        yield _CELLS, {"found": len(cells), "wanted": len(block.columns)}
+    elif not closing and block.text.lstrip().startswith("|"):
+        yield _NO_CLOSING_PIPE, {}
+    if block.kind == "row" and not _joined_above(page, index):
+        yield _CUT_OFF, {}
+
+
+_EXTRA_IN_HEADER = Message(
+    "The header cell {cell} holds more than a column's name.", "表头单元格 {cell} 中混入了列名以外的内容。"
+)
+_NO_DELIMITER = Message(
+    "The header needs a row of {wanted} `--` cells right below it, or the table will show as plain text.",
+    "表头下一行必须是 {wanted} 个 `--` 单元格，否则表格会显示为普通文本。",
+)
+_UNKNOWN_HEADER = Message(
+    "This header lacks the API or the status column, so the rows below it cannot be checked.",
+    "表头缺少 API 名称列或是否支持列，无法检查下面的各行。",
+)
+
+
+@_rule(
+    "support/broken-header",
+    Message("A support table's header is damaged.", "支持表格的表头有误。"),
+    bad=EXAMPLE_TABLE.replace("是否支持", "是否支持<br>暂不支持") + _ABS,
+    good=EXAMPLE_TABLE + _ABS,
+)
+def _broken_header(page: Page, index: int) -> Iterator[Fault]:
+    block = page.blocks[index]
+    if block.name or "|" not in block.text or is_delimiter_row(block.text):
+        return
+    cells = [cell_text(cell) for cell in split_row(block.text)[0]]
+    below = page.blocks[index + 1].text if index + 1 < len(page.blocks) and _joined_above(page, index + 1) else ""
+    if block.kind == "header":
+        yield from ((_EXTRA_IN_HEADER, {"cell": cell}) for cell in cells if "<br" in cell)
+        if not is_delimiter_row(below) or len(split_row(below)[0]) != len(cells):
+            yield _NO_DELIMITER, {"wanted": len(cells)}
+    elif is_delimiter_row(below) and len({"api", "status", "notes"}.intersection(map(page.vocabulary.role, cells))) > 1:
+        yield _UNKNOWN_HEADER, {}
+
+
+_OUTSIDE = Message(
+    "{label} belongs to no API. A field needs a bold label, between its entry's heading and `</div>`.",
+    "{label} 不属于任何 API。字段名需要加粗，并写在条目的标题与 `</div>` 之间。",
+)
+_AFTER_CLASS = Message(
+    "{api} stands after the `</div>` of {owner}. Move it up.", "{api} 写在了 {owner} 的 `</div>` 之后，请上移。"
+)
+_SECTION = "### torch.abs\n\n<div>\n\n**是否支持**：是\n\n"
+
+
+@_rule(
+    "support/stray-field",
+    Message("A field stands outside any entry.", "字段写在了条目之外。"),
+    bad=f"{_SECTION}</div>\n\n**限制与说明**：支持fp32",
+    good=f"{_SECTION}**限制与说明**：支持fp32\n\n</div>",
+    error=False,
+)
+def _stray_field(page: Page, index: int) -> Iterator[Fault]:
+    block = page.blocks[index]
+    if block.kind == "member" and any(closer < index for closer in page.named.get(closer_key(block.owner), ())):
+        yield _AFTER_CLASS, {"owner": block.owner}
+    label = re.match(r"[ *]*+([^*：:|]{1,30}+)\**[：:]", block.text) if block.kind == "prose" else None
+    if label and (role := page.vocabulary.role(label[1])) and (role != "notes" or "**" in block.text):
+        yield _OUTSIDE, {"label": label[1]}
+
+
+_UNKNOWN_STATUS = Message(
+    "The status {word} of {api} is none of {known}.", "{api} 的支持状态 {word} 无法识别，应为 {known} 之一。"
+)
+_UNKNOWN_HARDWARE = Message(
+    "{api} names the unknown hardware {word}. Is it {nearest}?", "{api} 的硬件名称 {word} 无法识别，是 {nearest} 吗？"
+)
+_BROKEN_HARDWARE_ROW = Message(
+    "{api} needs one row for {word}, with just that name and a status.",
+    "{api} 的 {word} 应当只有一行，且只含硬件名称和支持状态。",
+)
+_NO_STATUS = Message("{api} does not say whether it is supported.", "{api} 没有写明是否支持。")
+
+
+@_rule(
+    "support/unknown-status",
+    Message("An entry's status is missing, or is not one of the known words.", "条目的支持状态缺失或无法识别。"),
+    bad=f"{EXAMPLE_TABLE}|torch.abs|可以|-|",
+    good=EXAMPLE_TABLE + _ABS,
+)
+def _unknown_status(page: Page, index: int) -> Iterator[Fault]:
+    if not (block := page.blocks[index]).is_entry:
+        return
+    fields = split_fields(block, page.vocabulary)
+    status, settings = status_of(fields, page.vocabulary), page.vocabulary.settings
+    for word in dict.fromkeys(status.unknown_words):
+        yield _UNKNOWN_STATUS, {"word": word, "known": [*settings.supported, *settings.unsupported]}
+    says_nothing = not any(field.value.strip() for role, field in fields.items() if role.startswith("status"))
+    if says_nothing and set(fields) != {"title", "end"}:
+        yield _NO_STATUS, {}
+    for name in status.broken_rows:
+        yield _BROKEN_HARDWARE_ROW, {"word": name}
+    known = [kind.name for kind in settings.hardware]
+    for name in (name for name in status.support if name not in known and known):
+        # A new product is no fault. One that is nearly a product which this entry lacks is a slip.
+        if (meant := nearest(name, known, likeness=0.8)) and meant not in status.support:
+            yield _UNKNOWN_HARDWARE, {"word": name, "nearest": meant}
+
+
+_UNKNOWN_DTYPE = Message(
+    "{api} lists the unknown dtype {word}. Is it {nearest}?", "{api} 的数据类型 {word} 无法识别，是 {nearest} 吗？"
+)
+
+
+@_rule(
+    "support/unknown-dtype",
+    Message("A dtype list holds a word that is no known dtype.", "数据类型列表中有无法识别的类型。"),
+    bad=f"{EXAMPLE_TABLE}|torch.abs|是|支持fp16，fp3|",
+    good=f"{EXAMPLE_TABLE}|torch.abs|是|支持fp16，fp32|",
+    error=False,
+)
+def _unknown_dtype(page: Page, index: int) -> Iterator[Fault]:
+    block, vocabulary = page.blocks[index], page.vocabulary
+    notes = split_fields(block, vocabulary).get("notes") if block.is_entry else None
+    for word in vocabulary.dtypes(notes.value.strip()).unknown if notes else ():
+        yield _UNKNOWN_DTYPE, {"word": word, "nearest": nearest(word.lower(), vocabulary.settings.dtypes) or ""}
+
+
+_UNCLOSED = Message(
+    "The section of {api} lacks its `</div>`, so all that follows is indented under it.",
+    "{api} 的条目缺少 `</div>`，其后的内容都会缩进到它下面。",
+)
+
+
+@_rule(
+    "support/unclosed-section",
+    Message("A section opens a `<div>` and does not close it.", "条目的 `<div>` 没有闭合。"),
+    bad=_SECTION.strip(),
+    good=f"{_SECTION}</div>",
+)
+def _unclosed_section(page: Page, index: int) -> Iterator[Fault]:
+    block = page.blocks[index]
+    if block.kind in ("section", "member"):
+        closed = block.text.count("</div") + (closer_key(block.name) in page.named)
+        if block.text.count("<div") > closed:
+            yield _UNCLOSED, {}
+
+
+_OTHER_TITLE = Message("The section of {api} is titled {other}.", "{api} 的条目标题写成了 {other}。")
+_OTHER_CLASS = Message("{api} stands in the class {other}.", "{api} 被写在了类 {other} 之下。")
+_OTHER_LINK = Message("The link of {api} leads to the page of {other}.", "{api} 的链接指向了 {other} 的页面。")
+_LINKED = "|[torch.abs](https://example.org/torch.{}.html)|是|-|"
+
+
+@_rule(
+    "support/name-mismatch",
+    Message(
+        "An entry's title or link names another API, as after copying a neighbour.",
+        "条目的标题或链接写的是另一个 API，多见于复制相邻条目之后。",
+    ),
+    bad=EXAMPLE_TABLE + _LINKED.format("add"),
+    good=EXAMPLE_TABLE + _LINKED.format("abs"),
+    error=False,
+)
+def _name_mismatch(page: Page, index: int) -> Iterator[Fault]:
+    if not page.blocks[index].is_entry:
+        return
+    entry = page.entry(index)
+    *modules, own = entry.name.lower().split(".")
+    if entry.qualified_name.lower().rpartition(".")[2] != own:
+        yield _OTHER_TITLE, {"other": entry.qualified_name}
+    elif (owner := page.blocks[index].owner) and modules and owner.lower().rpartition(".")[2] not in modules:
+        yield _OTHER_CLASS, {"other": owner}
+    # A link may also lead to the page of the API's class or module, whose name is then a part of the API's.
+    linked = re.search(r"[/#](\w++(?:\.(?!html$)\w++)++)(?:\.html)?$", entry.link.replace("\\", ""))
+    last = linked[1].lower().rpartition(".")[2] if linked else own
+    if (
+        linked
+        and own not in last
+        and last not in modules
+        and linked[1].startswith(entry.qualified_name.partition(".")[0])
+    ):
+        yield _OTHER_LINK, {"other": linked[1]}

@@ -1,0 +1,84 @@
+"""Rules for Chinese prose and for white space, on any page."""
+
+import re
+from collections.abc import Iterator
+
+from docsbot.model.messages import Message
+from docsbot.review.page import TextPage
+from docsbot.review.prose import HAN, HIDDEN, prose
+from docsbot.review.rule import TextEdit, Violation, insert, rule, violation
+
+NEEDS_SPACE = Message("Put a space between Chinese and Latin text: {text}.", "中文与英文、数字之间请加空格：{text}。")
+HALF_WIDTH = Message("In Chinese text write {full}, not {half}.", "中文语句中请使用全角的 {full}，而不是 {half}。")
+TRAILING_SPACE = Message("Remove the white space at the end of the line.", "请删除行尾的空白字符。")
+HARD_BREAK = Message(
+    "The spaces at the end of this line force a line break. Write {tag} if it is meant, or else remove them.",
+    "行尾的空格会产生强制换行。如需换行请改用 {tag}，否则请删除。",
+)
+NO_FINAL_NEWLINE = Message("End the file with a line break.", "文件末尾缺少换行符。")
+
+_FULL_WIDTH = {",": "，", ";": "；", "?": "？"}
+
+
+@rule(
+    "text/cjk-spacing",
+    "note",
+    TextPage,
+    Message("Chinese touches a letter or a digit, with no space between.", "中文与英文、数字之间缺少空格。"),
+    bad="默认值为2。\n",
+    good="默认值为 2。\n",
+)
+def cjk_spacing(page: TextPage) -> Iterator[Violation]:
+    for number, text in prose(page).items():
+        for gap in re.finditer(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])", text):
+            at = gap.start()
+            yield violation(number, NEEDS_SPACE, insert(number, at, " "), text=f"{text[at - 1]} {text[at]}")
+
+
+@rule(
+    "text/punctuation",
+    "note",
+    TextPage,
+    Message("A Chinese sentence has half-width punctuation.", "中文语句中使用了半角标点。"),
+    bad="输入的形状, 不能为空。\n",
+    good="输入的形状，不能为空。\n",
+)
+def punctuation(page: TextPage) -> Iterator[Violation]:
+    beside_chinese = rf"(?<=[{HAN}])[,;?] *+|[,;] *+(?=[{HAN}])"
+    for number, text in prose(page).items():
+        for mark in re.finditer(beside_chinese, text):
+            half, after = mark[0][0], text[mark.end() : mark.end() + 1]
+            # Markup and a table's next bar keep the space before them.
+            end = mark.start() + 1 if after in ("", "|", HIDDEN) else mark.end()
+            edit = TextEdit(number, mark.start(), end, _FULL_WIDTH[half])
+            yield violation(number, HALF_WIDTH, edit, half=half, full=_FULL_WIDTH[half])
+
+
+@rule(
+    "text/trailing-space",
+    "note",
+    TextPage,
+    Message("A line ends in white space.", "行尾有空白字符。"),
+    bad="返回一个 Tensor。 \n",
+    good="返回一个 Tensor。\n",
+)
+def trailing_space(page: TextPage) -> Iterator[Violation]:
+    for number, line in page.own_lines.items():
+        if (end := len(line.rstrip(" \t"))) < len(line):
+            if line.endswith("  ") and number in page.hard_breaks:
+                yield violation(number, HARD_BREAK, tag="<br>")
+            else:
+                yield violation(number, TRAILING_SPACE, TextEdit(number, end, len(line), ""))
+
+
+@rule(
+    "text/final-newline",
+    "note",
+    TextPage,
+    Message("A file does not end with a line break.", "文件末尾缺少换行符。"),
+    bad="返回一个 Tensor。",
+    good="返回一个 Tensor。\n",
+)
+def final_newline(page: TextPage) -> Iterator[Violation]:
+    if page.lines[-1].strip():
+        yield violation(len(page.lines), NO_FINAL_NEWLINE, insert(len(page.lines), len(page.lines[-1]), "\n"))

@@ -1,0 +1,103 @@
+"""A change's edits to entries, as one row for each API and kind of edit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from docsbot.model.messages import Language, Message, listing
+from docsbot.model.report import EditSummary
+from docsbot.review.rules.support_losses import lost_support
+from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite
+from docsbot.site.versions import Version
+from docsbot.sync.merge.text import meaning
+
+# Past this many, renamed and reformatted entries are a rewrite, and are counted instead of listed.
+_MOST_RENAMES_LISTED = 5
+
+_NEW = Message("new, {status}", "新增，{status}")
+_SUPPORTED = Message("supported", "支持")
+_UNSUPPORTED = Message("unsupported", "不支持")
+_REMOVED = Message("removed", "删除")
+_NOW_SUPPORTED = Message("unsupported → supported", "不支持 → 支持")
+_NOW_UNSUPPORTED = Message("supported → unsupported", "支持 → 不支持")
+_ADDS = Message("adds {what}", "新增支持 {what}")
+_DROPS = Message("drops {what}", "不再支持 {what}")
+_NOTES = Message("notes", "修改说明")
+_RENAMED = Message("was {old}", "原名 {old}")
+_MANY_RENAMED = Message(
+    "{count} APIs were renamed, with no change in support.", "{count} 个 API 改了名称，支持情况不变。"
+)
+_MANY_REWORDED = Message(
+    "{count} APIs have reworded notes, with the same status and dtypes.",
+    "{count} 个 API 的说明文字有改动，支持状态和数据类型不变。",
+)
+_MANY_REFORMATTED = Message(
+    "{count} APIs were moved or reformatted, with no change in support.",
+    "{count} 个 API 只是移动了位置或调整了格式，支持情况不变。",
+)
+
+
+def summarise_edits(
+    pages: Sequence[PageChange], lagging: Mapping[str, Iterable[Version]], language: Language
+) -> tuple[list[EditSummary], list[str]]:
+    """The rows, and sentences that count the edits too many and too slight for a row each."""
+    rows: defaultdict[tuple[str, str], set[Version]] = defaultdict(set)
+    renames: defaultdict[tuple[str, str], set[Version]] = defaultdict(set)
+    reformatted = set()
+    for page in pages:
+        for change in page.entries:
+            entry = change.new or change.old
+            if not entry or not any(side.support for side in (change.old, change.new) if side):
+                continue
+            if what := _describe(change, language):
+                rows[entry.name, what].add(page.version)
+            elif change.old and change.old.name != entry.name:
+                renames[entry.name, _RENAMED.format(language, old=change.old.name)].add(page.version)
+            else:
+                reformatted.add(entry.name)
+    renamed = {api for api, _ in renames}
+    reformatted -= renamed | {api for api, _ in rows}
+    remarks: list[str] = []
+    reworded = [key for key in rows if key[1] == _NOTES.format(language) and key[0] not in lagging]
+    if reworded and is_rewrite(pages):
+        remarks.append(_MANY_REWORDED.format(language, count=len(reworded)))
+        for key in reworded:
+            del rows[key]
+    if len(renamed) > _MOST_RENAMES_LISTED:
+        remarks.append(_MANY_RENAMED.format(language, count=len(renamed)))
+    else:
+        rows |= renames
+    if len(reformatted) > _MOST_RENAMES_LISTED:
+        remarks.append(_MANY_REFORMATTED.format(language, count=len(reformatted)))
+    return [
+        EditSummary(api, str(what), _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
+    ], remarks
+
+
+def _describe(change: EntryChange, language: Language) -> str | None:
+    old, new = change.old, change.new
+    if not new:
+        return _REMOVED.format(language)
+    if not old:
+        return _NEW.format(language, status=_SUPPORTED if new.is_supported else _UNSUPPORTED)
+    if (old.support, old.notes, old.device_name) == (new.support, new.notes, new.device_name):
+        return None
+    if bool(old.is_supported) != bool(new.is_supported):
+        return (_NOW_SUPPORTED if new.is_supported else _NOW_UNSUPPORTED).format(language)
+    gained = [name for name, answer in new.support.items() if answer and not old.support.get(name)]
+    gained += [dtype for dtype in new.dtypes if dtype not in old.dtypes]
+    parts = [
+        message.format(language, what=what)
+        for message, what in ((_ADDS, gained), (_DROPS, lost_support(old, new)))
+        if what
+    ]
+    if parts:
+        return listing(parts, language)
+    return (
+        _NOTES.format(language)
+        if (meaning(old.notes), old.device_name) != (meaning(new.notes), new.device_name)
+        else None
+    )
+
+
+def _labels(versions: Iterable[Version]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(version.label for version in sorted(versions, key=lambda version: version.order)))

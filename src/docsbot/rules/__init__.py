@@ -1,1 +1,0 @@
-"""Review rules, by kind of page."""

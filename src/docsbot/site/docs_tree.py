@@ -1,0 +1,137 @@
+"""What the rules look up beyond the page that they are reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from docsbot.git import Snapshot
+from docsbot.model.errors import UnreadableFileError
+from docsbot.model.settings.review import ReviewSettings
+from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
+from docsbot.pages.signatures import Signature, parse_signature
+
+_SPHINX_LABELS = ("genindex", "modindex", "py-modindex", "search")
+_LONGEST_FILE_NAME = 255
+
+
+class DocsTree:
+    """The docs on one side of a change."""
+
+    def __init__(self, files: Snapshot, settings: ReviewSettings) -> None:
+        self.files = files
+        self.settings = settings
+        self._texts: dict[str, str] = {}
+        self._labels: dict[str, dict[str, str]] = {}
+        self._signatures: dict[str, Signature | None] = {}
+
+    def text(self, path: str) -> str:
+        """Empty for a page that is missing or unreadable, which is not the fault of the page that led here."""
+        if path not in self._texts:
+            try:
+                self._texts[path] = self.files.text(path) or ""
+            except UnreadableFileError:
+                self._texts[path] = ""
+        return self._texts[path]
+
+    @cached_property
+    def _marked_lines(self) -> list[tuple[str, int, str]]:
+        """The lines that may define a label or refer to one. Finding them means reading every page."""
+        return self.files.grep(r"\.\. +_|:name:|:ref:", f"{self.settings.root or '.'}/*.rst")
+
+    @cached_property
+    def _definitions(self) -> list[str]:
+        return [label for _, _, line in self._marked_lines if (label := label_in(line))]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Each label as it is written, by its lower case, since Sphinx ignores case."""
+        return {label.lower(): label for label in (*_SPHINX_LABELS, *self._definitions)}
+
+    def defines(self, label: str) -> bool:
+        """Nearly every label spells the path of its page, which saves reading all the others."""
+        style = self.settings.api
+        if style and label.startswith(style.label_prefix):
+            paths = self._pages_spelled(style.dir, label.removeprefix(style.label_prefix) + style.suffix)
+            if any(label.lower() in self.labels_on(path) for path in paths):
+                return True
+        return label.lower() in self.labels
+
+    def labels_on(self, path: str) -> dict[str, str]:
+        if path not in self._labels:
+            labels = filter(None, map(label_in, self.text(path).split("\n")))
+            self._labels[path] = {label.lower(): label for label in labels}
+        return self._labels[path]
+
+    def _pages_spelled(self, folder: str, spelling: str) -> Iterator[str]:
+        """The files below `folder` whose path reads so with `_` for `/`."""
+        children = self.files.children(folder)
+        if spelling in children:
+            yield f"{folder}/{spelling}"
+        for gap in re.finditer("_", spelling[:_LONGEST_FILE_NAME]):
+            if children.get(name := spelling[: gap.start()]) == "directory":
+                yield from self._pages_spelled(f"{folder}/{name}", spelling[gap.end() :])
+
+    @cached_property
+    def mentions(self) -> dict[str, set[str]]:
+        """The pages on which each word, in lower case, might be the target of a `:ref:`."""
+        pages = defaultdict(set)
+        for path, _, line in self._marked_lines:
+            for word in re.findall(r"[`<]([^`<>]++)(?=[`>])", line.lower()) if ":ref:" in line else ():
+                pages[word.strip()].add(path)
+        return dict(pages)
+
+    def depends_on(self, label: str) -> bool:
+        """Whether taking away one definition of the label would break a reference."""
+        label = label.lower()
+        return label in self.mentions and sum(known.lower() == label for known in self._definitions) == 1
+
+    def api_page(self, api: str) -> str | None:
+        if not (style := self.settings.api):
+            return None
+        paths = (f"{style.dir}/{api.replace('.', '/')}{case}{style.suffix}" for case in ("", style.case_suffix))
+        return next((path for path in paths if self.files.kind(path) == "file"), None)
+
+    def api_url(self, api: str) -> str | None:
+        """Where the published site has this API's page."""
+        path = self.api_page(api)
+        if not (path and self.settings.api and self.settings.api.url):
+            return None
+        return self.settings.api.url.replace("{page}", path.removeprefix(f"{self.settings.root}/").rpartition(".")[0])
+
+    def signature(self, api: str) -> Signature | None:
+        """As the API's own page gives it."""
+        if api not in self._signatures:
+            lines = self.text(path).split("\n") if (path := self.api_page(api)) else []
+            self._signatures[api] = first_signature(parse_rst(lines), lines)
+        return self._signatures[api]
+
+    @cached_property
+    def paths_by_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in self.files.files(self.settings.root):
+            paths[path.rpartition("/")[2]].append(path)
+        return dict(paths)
+
+    @cached_property
+    def mapped_apis(self) -> set[str | None]:
+        style = self.settings.mapping
+        return {style.api_of(path) for top in style.dirs for path in self.files.files(top)} if style else set()
+
+
+def _declares_the_page(directive: Directive) -> bool:
+    """A method under its bare name belongs to the page's class, and a module is no API."""
+    domain, _, kind = directive.name.partition(":")
+    is_member = kind.endswith(("method", "attribute", "property")) and "." not in directive.argument.partition("(")[0]
+    return domain == "py" and not kind.endswith("module") and not is_member
+
+
+def first_signature(outline: Outline, lines: list[str]) -> Signature | None:
+    directive = next(filter(_declares_the_page, outline.directives), None)
+    if not directive:
+        return None
+    last = directive.line
+    while outline.kinds.get(last + 1) == "verbatim":
+        last += 1
+    text = "\n".join([directive.argument, *lines[directive.line : last]])
+    return parse_signature(text, directive.line, directive.column)

@@ -1,0 +1,97 @@
+"""What a change does to the entries of each page."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from docsbot.pages.entries import Entry
+from docsbot.pages.page import Page, parse_page
+from docsbot.pages.pairing import pair_blocks, same_api, unique_pairs
+from docsbot.pages.vocabulary import Vocabulary
+from docsbot.site.change import Copy, VersionedChange
+from docsbot.site.versions import Version
+
+_MOST_EDITED_BY_HAND = 150
+
+
+class EntryChange(Struct, frozen=True, gc=False):
+    """An entry that was added, removed or edited. One that was renamed or moved has both sides."""
+
+    old: Entry | None
+    new: Entry | None
+
+
+class PageChange(Struct, frozen=True):
+    """A page that was added or deleted is empty on that side."""
+
+    version: Version
+    path: str
+    old: Page
+    new: Page
+    entries: list[EntryChange]
+    former_path: str | None = None
+    """Where the page was and no longer is."""
+
+
+def changed_pages(site: VersionedChange) -> list[PageChange]:
+    """The edited text pages of live versions. Adding, removing or moving a whole version edits none."""
+    copies = (site.copy(subject, version) for subject in site.subjects for version in subject.touched_in)
+    return page_changes(filter(None, copies), site.vocabulary)
+
+
+def page_changes(copies: Iterable[Copy], vocabulary: Vocabulary) -> list[PageChange]:
+    empty = parse_page("", vocabulary)
+    by_version = defaultdict(list)
+    for copy in copies:
+        old, new = copy.old or empty, copy.new or empty
+        former_path = (
+            copy.old_path if copy.old is not None and (copy.new is None or copy.old_path != copy.path) else None
+        )
+        if isinstance(old, Page) and isinstance(new, Page) and (old.text != new.text or former_path):
+            by_version[copy.version].append(
+                PageChange(copy.version, copy.path, old, new, entry_changes(old, new), former_path)
+            )
+    for pages in by_version.values():
+        _join_moves_between(pages)
+    return [page for pages in by_version.values() for page in pages]
+
+
+def is_rewrite(pages: Sequence[PageChange]) -> bool:
+    """Whether the change touches more APIs than anyone edits by hand."""
+    return (
+        len({change.new.name for page in pages for change in page.entries if change.old and change.new})
+        > _MOST_EDITED_BY_HAND
+    )
+
+
+def entry_changes(old: Page, new: Page) -> list[EntryChange]:
+    if not old.entry_indexes and not new.entry_indexes:
+        return []
+    pairing = pair_blocks(old, new, edited=True)
+    changes = [EntryChange(old.entry(i), None) for i in old.entry_indexes if i not in pairing.forward]
+    for j in new.entry_indexes:
+        i = pairing.backward.get(j)
+        if i is None or (old.blocks[i] is not new.blocks[j] and old.blocks[i] != new.blocks[j]):
+            changes.append(EntryChange(None if i is None else old.entry(i), new.entry(j)))
+    return changes
+
+
+def _join_moves_between(pages: Sequence[PageChange]) -> None:
+    """An entry that left one page and came to another is one change, listed on the page that has it now."""
+    changes = [change for page in pages for change in page.entries if not (change.old and change.new)]
+    left = {n: change.old for n, change in enumerate(changes) if change.old}
+    came = {n: change.new for n, change in enumerate(changes) if change.new}
+    by_name = {entry.name: n for n, entry in left.items()}
+    pairs = [(by_name.pop(entry.name), n) for n, entry in came.items() if entry.name in by_name]
+    joined: dict[int, EntryChange | None] = {}
+    for source, destination in [*pairs, *unique_pairs(left, came, lambda entry: entry.link)]:
+        if source in left and destination in came and same_api(left[source].name, came[destination].name):
+            joined[id(changes[source])] = None
+            joined[id(changes[destination])] = EntryChange(left.pop(source), came.pop(destination))
+    if left:
+        # Dropping one of two listings of an API loses nothing.
+        listed = {page.new.blocks[index].name for page in pages for index in page.new.entry_indexes}
+        joined |= {id(changes[n]): None for n, entry in left.items() if entry.name in listed}
+    for page in pages if joined else ():
+        page.entries[:] = filter(None, (joined.get(id(change), change) for change in page.entries))

@@ -1,0 +1,131 @@
+"""A version's own number in links and file names, swapped for placeholders so that copies can be compared.
+
+The placeholders are lone surrogates, which text decoded from UTF-8 never holds.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from posixpath import basename
+
+from docsbot.pages.markup import LINK
+from docsbot.site.versions import Version
+
+_DIRECTORY, _X_Y_Z, _XYZ_DASHED, _X_Y, _XY_DASHED = map(chr, range(0xD800, 0xD805))
+_NUMBER_FORMS = {_X_Y_Z: (3, "."), _XYZ_DASHED: (3, "-"), _X_Y: (2, "."), _XY_DASHED: (2, "-")}
+_ADDRESS = rf"[!-'*-;=?-Z\\^_a-~{_DIRECTORY}]++"
+_PLACEHOLDER = re.compile(f"[{_DIRECTORY}-{_XY_DASHED}]")
+# A number is the version's only if it stands whole: 2.1 is not in 2.10, 12.1 or 2.1.5.
+_WHOLE = r"(?<![0-9])(?<![0-9][.-])(?:{})(?![0-9]|[.-][0-9])"
+
+
+def templatize(text: str, version: Version, links: Sequence[str]) -> str:
+    """`text` with the version taken out of its links and paths. A statement such as "added in 2.10" keeps it.
+
+    With `links`, only those addresses count; without, any address or path does.
+    """
+    forms = _forms(version)
+    if _DIRECTORY in forms:
+        text = text.replace(f"/{forms[_DIRECTORY]}/", f"/{_DIRECTORY}/")
+    for placeholder, number in forms.items():
+        for link in links:
+            whole = link.replace("{version}", number)
+            swapped = link.replace("{version}", placeholder)
+            if link.endswith("}"):
+                text = swapped.join(re.split(_WHOLE.format(re.escape(whole)), text))
+            else:
+                text = text.replace(whole, swapped)
+    if links or not any(number in text for number in forms.values()):
+        return text
+    return re.sub(rf"{LINK.pattern}|{_ADDRESS}", lambda found: _neutral_link(found, version), text)
+
+
+def templatize_path(path: str, version: Version) -> str:
+    """A page's path within its version directory, the same for all its copies."""
+    placeholders = {number: placeholder for placeholder, number in _forms(version).items() if placeholder != _DIRECTORY}
+    if not any(number in path for number in placeholders):
+        return path
+    return re.sub(_WHOLE.format("|".join(map(re.escape, placeholders))), lambda found: placeholders[found[0]], path)
+
+
+def for_version(neutral: str, version: Version) -> str | None:
+    """Neutral text as `version` would write it, or None if that needs a number that the version does not have."""
+    forms = _forms(version)
+    for placeholder in (_DIRECTORY, *_NUMBER_FORMS):
+        if placeholder in neutral:
+            if placeholder not in forms:
+                return None
+            neutral = neutral.replace(placeholder, forms[placeholder])
+    return neutral
+
+
+def expand(neutral: str, version: Version) -> str:
+    """Neutral text that came from `version`, as it was written."""
+    return _PLACEHOLDER.sub(lambda placeholder: _forms(version).get(placeholder[0], ""), neutral)
+
+
+def mentions(text: str, version: Version) -> list[str]:
+    """Where neutral text still names the version, as a statement or a patch release does."""
+    return re.findall(_mention(version), text)
+
+
+def without_version(text: str, version: Version) -> str:
+    """Neutral text less what each version rightly has its own of: its number, and the addresses that hold it."""
+    unaddressed = re.sub(r"https?://[^\s)]++", lambda url: "" if _PLACEHOLDER.search(url[0]) else url[0], text)
+    return re.sub(_mention(version), _X_Y, unaddressed)
+
+
+def _mention(version: Version) -> str:
+    number = _forms(version).get(_X_Y)
+    # The look-behind comes second so that the search can skip to the number.
+    return rf"{re.escape(number)}(?<![0-9.]{re.escape(number)})(?:\.[0-9]+)?(?![0-9])" if number else "(?!)"
+
+
+def other_version_links(
+    neutral: str, version: Version, links: Sequence[str]
+) -> Iterator[tuple[int, re.Match[str], str]]:
+    """Each link to another version's docs: its line, its match with the number as a group, and the right number."""
+    own = _forms(version).get(_X_Y)
+    found_links: list[re.Match[str]] = []
+    for link in links:
+        start, _, end = map(re.escape, link.partition("{version}"))
+        found_links += re.finditer(rf"{start}([0-9]++(?:\.[0-9]++)++){end}[^\s)>\"]*+", neutral)
+    line, counted = 1, 0
+    for found in sorted(found_links, key=re.Match.start):
+        line, counted = line + neutral.count("\n", counted, found.start()), found.start()
+        if own and not f"{found[1]}.".startswith(f"{own}."):
+            yield line, found, own
+
+
+def _neutral_link(found: re.Match[str], version: Version) -> str:
+    # A link whose words name the release is a statement about it.
+    if found[1] and "/" not in found[1] and mentions(found[1], version):
+        return found[0]
+    return re.sub(_ADDRESS, lambda run: _neutral_address(run[0], version), found[0])
+
+
+def _neutral_address(run: str, version: Version) -> str:
+    # A link to one release's notes or tag is about that release, whichever copy holds it.
+    if ("/" not in run and "release-" not in run) or re.search("/tag/|/blog/|(?i:changelog)", run):
+        return run
+    placeholders = {number: placeholder for placeholder, number in _forms(version).items() if "." in number}
+    # One that names a second release as well, as `2.9-to-2.10` does, is about both.
+    releases = re.findall(rf"(?<![0-9.]){version.number[0]}\.[0-9]++", run) if placeholders else []
+    if len(set(releases)) != 1:
+        return run
+    whole = _WHOLE.format("|".join(map(re.escape, placeholders)))
+    return re.sub(rf"(?:(?<=[/_-])|(?<=[/_-]v)){whole}", lambda found: placeholders[found[0]], run)
+
+
+@cache
+def _forms(version: Version) -> dict[str, str]:
+    parts = re.findall("[0-9]+", version.label)[: len(version.number)]
+    forms = {
+        placeholder: joint.join(parts[:length])
+        for placeholder, (length, joint) in _NUMBER_FORMS.items()
+        if length <= len(parts)
+    }
+    name = basename(version.directory)
+    if version.number and name not in forms.values():
+        forms[_DIRECTORY] = name
+    return forms

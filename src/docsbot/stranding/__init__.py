@@ -1,1 +1,0 @@
-"""Changes that their target branch has left behind. `check` imports this only when that branch has moved."""

@@ -1,0 +1,1 @@
+"""Changes that their target branch has left behind: their pages moved, or their edits are there already."""

@@ -1,0 +1,50 @@
+"""Which files are docs, also for a change that began before the docs moved."""
+
+import re
+
+from msgspec.structs import replace
+
+from docsbot.git import Snapshot
+from docsbot.model.errors import DocsbotError
+from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.settings.loading import load_settings
+
+
+def may_be_docs(path: str, settings: Settings) -> bool:
+    """Judged by the name alone, so that most pull requests need no closer look."""
+    sets = (settings.versions.dirs, *settings.versions.other_sets)
+    return settings.review.covers(path) or any(path.startswith(_start(glob)) for globs in sets for glob in globs)
+
+
+def settings_text(snapshot: Snapshot) -> str | None:
+    """None also for a file that cannot be read."""
+    try:
+        return snapshot.text(SETTINGS_FILE)
+    except DocsbotError:
+        return None
+
+
+def with_former_docs(settings: Settings, former_text: str | None, tip: Snapshot) -> Settings:
+    """Add the places that the settings at the merge base name and that the target branch no longer has.
+
+    Whoever moves the docs changes the settings too, and the pull requests left behind would stop counting as docs.
+    The merge base is the target branch's own history, so this takes nothing from the change.
+    """
+    if former_text is None:
+        return settings
+    try:
+        former = load_settings(former_text)
+    except DocsbotError:
+        return settings
+    dirs = [glob for glob in former.versions.dirs if not tip.glob(glob, "directory")]
+    pages = [glob for glob in former.review.pages if not tip.kind(_start(glob).rpartition("/")[0])]
+    return replace(
+        settings,
+        versions=replace(settings.versions, dirs=tuple(dict.fromkeys([*settings.versions.dirs, *dirs]))),
+        review=replace(settings.review, pages=tuple(dict.fromkeys([*settings.review.pages, *pages]))),
+    )
+
+
+def _start(glob: str) -> str:
+    """What every path that matches begins with."""
+    return re.split(r"[*?\[]", "/".join(part for part in glob.split("/") if part not in ("", ".")))[0]

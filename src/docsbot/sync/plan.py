@@ -1,0 +1,219 @@
+"""Planning the writes that give every version a change's edits. A page is carried whole or left alone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from posixpath import basename
+
+from msgspec import Struct
+
+from docsbot.evidence.claims import find_claims
+from docsbot.git import Change
+from docsbot.model.errors import DocsbotError, UnreadableFileError
+from docsbot.model.messages import Message, Trusted, Value
+from docsbot.model.report import Waiver
+from docsbot.model.settings import Settings
+from docsbot.pages.endings import rewritten
+from docsbot.pages.page import Page
+from docsbot.site.change import Copy, LogicalPage, VersionedChange
+from docsbot.site.entry_changes import page_changes
+from docsbot.site.menus import linked_paths
+from docsbot.site.placeholders import expand
+from docsbot.site.versions import Version, called, must_reach
+from docsbot.sync.carry import Carried, DeclinedError, carry
+from docsbot.sync.comparison import Comparison
+from docsbot.sync.merge.entry import first_difference
+from docsbot.sync.moves import EntryMove, find_entry
+
+_LEFT = Message("{path} was left alone: {reason}", "未改动 {path}：{reason}")
+_UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
+_UNSAFE_MOVE = Message(
+    "{api} moves between pages, and copying that would lose or change this version's entry. Move it by hand.",
+    "{api} 被移到了另一个页面，照搬会丢失或改变本版本的条目，请手动移动。",
+)
+_IN_USE = Message("{page} still uses it.", "{page} 仍在使用它。")
+_ARRIVED = Message(
+    "The target branch gained {version} after this change began. Update the branch, then sync again.",
+    "目标分支在本次变更开始后新增了 {version}。请先更新分支，再重新同步。",
+)
+_NAMES_VERSION = Message(
+    "The text copied to {path} names {version}. Check that it holds there.",
+    "复制到 {path} 的内容提到了 {version}，请确认是否适用。",
+)
+
+
+class CopiedClaim(Struct, frozen=True):
+    api: str
+    versions: tuple[str, ...]
+
+
+class SyncPlan(Struct, frozen=True):
+    writes: dict[str, bytes | None]
+    """New content by path; None deletes the file."""
+    left: list[str]
+    """What a person has to do by hand, as safe Markdown."""
+    copied_claims: list[CopiedClaim]
+    """Support that these writes claim for versions in which nobody tested it."""
+    cautions: list[str]
+    """What was written but deserves a look, as safe Markdown."""
+
+
+def plan_sync(
+    change: Change,
+    settings: Settings,
+    *,
+    waivers: Sequence[Waiver] = (),
+    source: str | None = None,
+    targets: Sequence[str] = (),
+) -> SyncPlan:
+    """`source` and `targets` name versions. Without them, each edited copy is a source and the policy picks."""
+    site = VersionedChange(change, settings)
+    planner = _Planner(Comparison(site, waivers), _named(site, [source] if source else []), _named(site, targets))
+    for subject in site.subjects:
+        planner.plan(subject)
+    planner.drop_unsafe_moves()
+    planner.keep_files_in_use()
+    return planner.finish()
+
+
+def _named(site: VersionedChange, names: Sequence[str]) -> list[Version]:
+    versions = [version for found in site.head.sets for version in found]
+    for name in names:
+        if not called(name, versions):
+            known = ", ".join(dict.fromkeys(version.label for version in versions)) or "none"
+            raise DocsbotError(f"there is no version {name!r}; the versions are: {known}")
+        if all(version.frozen for version in called(name, versions)):
+            raise DocsbotError(f"version {name} is frozen in the settings, so it is neither read nor written")
+    return [version for name in names for version in called(name, versions)]
+
+
+class _Planner:
+    def __init__(self, comparison: Comparison, sources: Sequence[Version], targets: Sequence[Version]) -> None:
+        self._comparison, self._site = comparison, comparison.site
+        self._sources, self._targets = sources, targets
+        self._language = comparison.site.settings.language
+        self._carried: dict[tuple[LogicalPage, Version], Carried] = {}
+        self._left: list[str] = []
+
+    def plan(self, subject: LogicalPage) -> None:
+        site = self._site
+        sources = [
+            copy for copy in self._comparison.sources(subject) if not self._sources or copy.version in self._sources
+        ]
+        versions, arrived = site.versions_to_reach(subject.set_index), site.arrived_versions(subject.set_index)
+        for version in versions:
+            reaching = [source for source in sources if self._reaches(source.version, version, versions)]
+            # The nearest version's copy is the most like the target's.
+            reaching.sort(key=lambda source: abs(versions.index(source.version) - versions.index(version)))
+            if reaching and version in arrived:
+                self._note_arrival(subject, reaching, version)
+            elif reaching and (target := site.copy(subject, version)):
+                try:
+                    if carried := carry(self._comparison, subject, reaching, target, insist=bool(self._targets)):
+                        self._carried[subject, version] = carried
+                except DeclinedError as declined:
+                    self._leave(target.path, declined.reason, **declined.values)
+
+    def drop_unsafe_moves(self) -> None:
+        """The two pages of a move are written together or not at all. Dropping one can spoil another move."""
+        while unsafe := [
+            (move, version)
+            for move in (self._comparison.moves.all if self._carried else ())
+            for version in self._site.live_versions(move.origin.set_index)
+            if not self._keeps_entry(move, version)
+        ]:
+            for move, version in unsafe:
+                for subject in (move.origin, move.destination):
+                    if carried := self._carried.pop((subject, version), None):
+                        self._leave(carried.before.path, _UNSAFE_MOVE, api=move.api)
+
+    def keep_files_in_use(self) -> None:
+        """A page that only one version has may still show an image, or link to a page, that the change takes away."""
+        texts_after = cache(self._texts_after)
+        for key, carried in list(self._carried.items()):
+            before, after = carried.before, carried.after
+            if before.new is None or (after.new is not None and after.path == before.path):
+                continue
+            name = basename(before.path)
+            # Sites refer to images in many ways, but always by name.
+            is_named = isinstance(before.new, bytes) and (after.new is None or name != basename(after.path))
+            users = (
+                path
+                for path, text in texts_after(before.version).items()
+                if name in text and (is_named or before.path in linked_paths(text, path))
+            )
+            if user := next(users, None):
+                del self._carried[key]
+                self._leave(before.path, _IN_USE, page=user)
+
+    def _texts_after(self, version: Version) -> dict[str, str]:
+        planned = {carried.before.path: carried.after for carried in self._carried.values()}
+        texts = {}
+        for _, path in self._site.head.pages(version):
+            with suppress(UnreadableFileError):
+                page = planned[path].new if path in planned else self._site.head.page(version, path)
+                texts[planned[path].path if path in planned else path] = page.text if isinstance(page, Page) else ""
+        return texts
+
+    def finish(self) -> SyncPlan:
+        for path, reason in self._site.unreadable.items():
+            self._leave(path, _UNREADABLE, reason=Trusted(reason))
+        writes: dict[str, bytes | None] = {}
+        for carried in self._carried.values():
+            if carried.after.path != carried.before.path:
+                writes[carried.before.path] = None
+            if (content := self._bytes(carried)) != self._site.change.head.read(carried.after.path):
+                writes[carried.after.path] = content
+        copies = [
+            Copy(c.after.version, c.before.path, c.after.path, c.before.new, c.after.new)
+            for c in self._carried.values()
+        ]
+        claims = [
+            CopiedClaim(claim.api, claim.versions) for claim in find_claims(page_changes(copies, self._site.vocabulary))
+        ]
+        cautions: list[str] = [
+            _NAMES_VERSION.format(self._language, path=carried.after.path, version=carried.named_versions)
+            for carried in self._carried.values()
+            if carried.named_versions
+        ]
+        return SyncPlan(writes, list(dict.fromkeys(self._left)), claims, cautions)
+
+    def _reaches(self, source: Version, target: Version, versions: Sequence[Version]) -> bool:
+        if self._targets:
+            return source != target and target in self._targets
+        return source != target and must_reach(source, target, versions, self._site.settings.versions)
+
+    def _note_arrival(self, subject: LogicalPage, sources: Sequence[Copy], version: Version) -> None:
+        target = self._site.copy_on_target_branch(subject, version)
+        lapses = [lapse for source in sources if target for lapse in self._comparison.lapses(subject, source, target)]
+        if not all(lapse.is_cosmetic for lapse in lapses):
+            self._left.append(_ARRIVED.format(self._language, version=version.label))
+
+    def _keeps_entry(self, move: EntryMove, version: Version) -> bool:
+        """Whether the version ends up listing the entry as often as it does now, and saying the same unless edited."""
+        subjects = (move.origin, move.destination)
+        if not any((subject, version) in self._carried for subject in subjects):
+            return True
+        copies = [self._site.copy(subject, version) for subject in subjects]
+        planned = [
+            c.after if (c := self._carried.get((s, version))) else copy
+            for s, copy in zip(subjects, copies, strict=True)
+        ]
+        now, then = (
+            [b for copy in side if copy and (b := find_entry(copy.new, move.api))] for side in (copies, planned)
+        )
+        if not now or len(then) != 1:
+            return len(now) == len(then)
+        source = self._site.copy(move.origin, move.made_in)
+        was = find_entry(source.old if source else None, move.api)
+        return any(block and not first_difference(now[-1], block, self._site.vocabulary) for block in (then[0], was))
+
+    def _bytes(self, carried: Carried) -> bytes | None:
+        head, content = self._site.change.head, carried.after.new
+        if not isinstance(content, Page):
+            return content
+        saved_like = head.read(carried.before.path) or head.read(carried.sources[0].path) or b""
+        return rewritten(saved_like, expand(content.text, carried.after.version))
+
+    def _leave(self, path: str, reason: Message, /, **values: Value) -> None:
+        self._left.append(_LEFT.format(self._language, path=path, reason=reason.format(self._language, **values)))
