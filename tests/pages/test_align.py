@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docsbot.git.snapshots import decode
+from docsbot.model.tree import decode
 from docsbot.pages.align import align
 from docsbot.pages.endings import rewritten
 

@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Reports hold Chinese and file names, whatever the locale can spell.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    _shorten_the_run()
+    _collect_garbage_rarely()
     words = list(sys.argv[1:] if argv is None else argv)
     name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words).command
     try:
@@ -66,18 +66,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _shorten_the_run() -> None:
-    """Each of these saves about a tenth of a small check."""
-    # Pages become many small objects and no cycles, so looking for garbage among them finds none.
+def _collect_garbage_rarely() -> None:
+    """Pages become many small objects and no cycles, so looking for garbage among them finds none."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    # msgspec loads typing_extensions wherever it is installed, for what Python 3.11 has itself.
-    if "typing_extensions" not in sys.modules:
-        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
-        try:
-            import_module("msgspec")
-        finally:
-            del sys.modules["typing_extensions"]
 
 
 def _overview() -> argparse.ArgumentParser:

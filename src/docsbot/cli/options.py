@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docsbot.git import Change, Repository, Snapshot
-from docsbot.git.snapshots import decode
+from docsbot.git import Change, Repository
+from docsbot.git.change import default_base
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
+from docsbot.model.tree import Tree, decode
 
 
 def add_repository_options(parser: ArgumentParser) -> None:
@@ -29,13 +30,13 @@ def add_change_options(parser: ArgumentParser, *, head: bool) -> None:
 @contextmanager
 def open_change(options: Namespace) -> Iterator[tuple[Change, Settings]]:
     with Repository.containing(options.repo) as repository:
-        change = Change(repository, options.base or repository.default_branch(), options.head)
+        change = Change(repository, options.base or default_base(repository), options.head)
         # A branch that began before the project took up docsbot has no settings of its own.
         own = options.head is None and change.head.kind(SETTINGS_FILE)
         yield change, read_settings(options, change.head if own else change.tip)
 
 
-def read_settings(options: Namespace, snapshot: Snapshot) -> Settings:
+def read_settings(options: Namespace, snapshot: Tree) -> Settings:
     if options.config:
         return load_settings(read_text(options.config), str(options.config))
     return load_settings(snapshot.text(SETTINGS_FILE))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from docsbot.git import Snapshot
+from docsbot.model.tree import Tree
 
 Outcome = Literal["passed", "failed", "skipped"]
 
@@ -48,7 +48,7 @@ class LinkedPullRequest(Struct, frozen=True, kw_only=True):
     """The branch that it is meant for."""
     state: Literal["open", "merged", "closed"]
     tests: tuple[ChangedTest, ...] = ()
-    matchers: Snapshot | None = None
+    matchers: Tree | None = None
     """Its head, if it is an open pull request to the matcher repository."""
 
 
@@ -71,7 +71,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     pending_url: str | None = None
     linked: tuple[LinkedPullRequest, ...] | None = None
     """None when nobody tried to read the description's links."""
-    matchers: Snapshot | None = None
+    matchers: Tree | None = None
     pasted: tuple[str, ...] = ()
     """The author's comments. The description is searched as well."""
     acceptances: tuple[Acceptance, ...] = ()

@@ -10,8 +10,8 @@ from docsbot.git import Change, Commit
 from docsbot.model.claims import Cell, Claim, Proof, Verdict, fingerprint
 from docsbot.model.findings import Finding, Rule, Severity
 from docsbot.model.messages import Language, Message, Trusted, Value
+from docsbot.model.paths import matches
 from docsbot.model.settings import SETTINGS_FILE, Settings
-from docsbot.model.settings.review import matches
 from docsbot.review.rules import evidence
 
 MOST_PROOFS = 6

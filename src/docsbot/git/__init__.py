@@ -1,7 +1,9 @@
 """All content reaches docsbot through git, so both forges share it and no API limit cuts a diff short."""
 
 from docsbot.git.change import Change, FileChange
+from docsbot.git.commit import Commit
 from docsbot.git.repository import Repository
-from docsbot.git.snapshots import Commit, Snapshot, WorkTree
+from docsbot.git.snapshot import Snapshot
+from docsbot.git.worktree import WorkTree
 
 __all__ = ["Change", "Commit", "FileChange", "Repository", "Snapshot", "WorkTree"]

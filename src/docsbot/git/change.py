@@ -8,8 +8,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.git.commit import Commit
 from docsbot.git.repository import Repository
-from docsbot.git.snapshots import Commit, Snapshot, WorkTree
+from docsbot.git.snapshot import Snapshot
+from docsbot.git.worktree import WorkTree
 from docsbot.model.errors import DocsbotError
 
 MAX_CHANGED_FILES = 20_000
@@ -104,3 +106,12 @@ def _with_untracked(tracked: Sequence[FileChange], untracked: Sequence[str]) -> 
 
 def _names(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def default_base(repository: Repository) -> str:
+    """The remote's default branch. A checkout made by `git fetch` records none, so the usual names follow."""
+    for branch in ("origin/HEAD", "origin/main", "origin/master", "main", "master"):
+        if repository.find_commit(branch):
+            return branch
+    repository.commit_id("HEAD")
+    raise DocsbotError("cannot tell which branch this change is for; name it with --base")

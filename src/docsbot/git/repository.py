@@ -88,14 +88,6 @@ class Repository:
             raise DocsbotError(f"{self.path} has no commits yet")
         raise DocsbotError(f"there is no commit {revision!r} in {self.path}; fetch it, or check its spelling")
 
-    def default_branch(self) -> str:
-        """The remote's default branch. A checkout made by `git fetch` records none, so the usual names follow."""
-        for branch in ("origin/HEAD", "origin/main", "origin/master", "main", "master"):
-            if self.find_commit(branch):
-                return branch
-        self.commit_id("HEAD")
-        raise DocsbotError("cannot tell which branch this change is for; name it with --base")
-
     def merge_base(self, base: str, head: str, *merged_into_head: str) -> str:
         if common := self.run("merge-base", base, head, *merged_into_head, accept=(0, 1)).decode().strip():
             return common

@@ -24,13 +24,27 @@ class Message(Struct, frozen=True):
     en: str
     zh: str
 
+    def __call__(self, **values: "Value") -> "Text":
+        """A string will show as a code span and a sequence as a list of them, so no caller can forget to quote."""
+        return Text(self, tuple((name, _frozen(value)) for name, value in values.items()))
+
     def format(self, language: Language, /, **values: "Value") -> Trusted:
-        """Fill the gaps. A string becomes a code span and a sequence a list of them, so no caller can forget to."""
-        template = self.zh if language == "zh" else self.en
-        return Trusted(template.format_map({name: _written(value, language) for name, value in values.items()}))
+        """Fill and render at once, for code that writes the output."""
+        return self(**values).render(language)
 
 
-Value = str | int | Message | Sequence[str]
+class Text(Struct, frozen=True):
+    """A message with its gaps filled. It gets a language only when it is shown."""
+
+    message: Message
+    values: tuple[tuple[str, "Value"], ...] = ()
+
+    def render(self, language: Language) -> Trusted:
+        template = self.message.zh if language == "zh" else self.message.en
+        return Trusted(template.format_map({name: _written(value, language) for name, value in self.values}))
+
+
+Value = str | int | Message | Text | Sequence["Value"]
 
 
 def quote(text: str, limit: int = LONGEST_QUOTE) -> Trusted:
@@ -43,9 +57,20 @@ def quote(text: str, limit: int = LONGEST_QUOTE) -> Trusted:
     return Trusted(f"{fence}{padding}{line or ' '}{padding}{fence}")
 
 
-def listing(items: Sequence[str], language: Language) -> Trusted:
+def listing(items: Sequence[Value], language: Language) -> Trusted:
     """The items, quoted unless trusted, with the language's list comma between them."""
     return Trusted(("、" if language == "zh" else ", ").join(_written(item, language) for item in items))
+
+
+def sentences(*texts: Text | None) -> Text:
+    """One after another, with a space between them where the language has one."""
+    values = {f"sentence{number}": text for number, text in enumerate(texts) if text}
+    gaps = [f"{{{name}}}" for name in values]
+    return Message(" ".join(gaps), "".join(gaps))(**values)
+
+
+def as_text(value: Value) -> Text:
+    return Message("{value}", "{value}")(value=value)
 
 
 def run_together(sentences: Iterable[str], language: Language) -> str:
@@ -56,9 +81,13 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def _frozen(value: Value) -> Value:
+    return value if isinstance(value, str | int | Message | Text) else tuple(value)
+
+
 def _written(value: Value, language: Language) -> str:
     if isinstance(value, Trusted | int):
         return str(value)
-    if isinstance(value, Message):
-        return value.format(language)
+    if isinstance(value, Message | Text):
+        return (value() if isinstance(value, Message) else value).render(language)
     return quote(value) if isinstance(value, str) else listing(value, language)

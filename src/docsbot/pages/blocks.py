@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.markup import (
     LINK,
     cell_text,
@@ -80,7 +80,7 @@ def _parts(text: str, start: int) -> Iterator[str]:
         start, index = ends[index], index + 1
 
 
-@lru_cache(maxsize=8192)
+@scoped_cache(8192)
 def _cut_part(part: str, vocabulary: Vocabulary) -> Cut:
     member = f"| *(?:{vocabulary.settings.member})" if vocabulary.settings.member else ""
     titles = [at for at in line_starts(rf"{_HEADING}{member}", part) if at]
@@ -127,7 +127,7 @@ def name_in(text: str) -> str:
     return name[0] if name and ("." in name[0] or seen[name.end() :].startswith("(")) else seen
 
 
-@lru_cache(maxsize=8192)
+@scoped_cache(8192)
 def _cut_stretch(stretch: str, owner: str, has_members: bool, vocabulary: Vocabulary) -> Cut:
     """Cut the text from one title to the next."""
     visible = masked(stretch)
@@ -200,7 +200,7 @@ def _columns(line: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     return roles if "api" in roles and any(role.startswith("status") for role in roles) else ()
 
 
-@lru_cache(maxsize=8192)
+@scoped_cache(8192)
 def _row(line: str, columns: tuple[str, ...]) -> Block:
     cells = dict(zip(columns, split_row(line)[0], strict=False))
     if name := name_in(cell_text(cells.get("api", ""))):

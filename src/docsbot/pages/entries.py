@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.blocks import LABEL, Block, title_name
 from docsbot.pages.markup import LINK, cell_text, masked, plain, split_row
 from docsbot.pages.vocabulary import SupportStatus, Vocabulary
@@ -90,7 +90,7 @@ def status_of(fields: Mapping[str, Field], vocabulary: Vocabulary) -> SupportSta
     )
 
 
-@lru_cache(maxsize=8192)
+@scoped_cache(8192)
 def split_fields(block: Block, vocabulary: Vocabulary) -> Mapping[str, Field]:
     """The fields by role, in the order in which they are written."""
     return _cells(block) if block.kind == "row" else _labelled(block, vocabulary)

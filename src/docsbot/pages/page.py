@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.blocks import ENTRY_KINDS, Block, cut
 from docsbot.pages.entries import LAYOUTS, Entry, Layout, read_entry
 from docsbot.pages.markup import masked
@@ -106,7 +107,7 @@ def _stretch(starts: list[int], index: int, end: int) -> range:
     )
 
 
-@lru_cache(maxsize=64)
+@scoped_cache(64)
 def parse_page(text: str, vocabulary: Vocabulary) -> Page:
     """Equal texts give the same Page, so whatever is worked out for one copy serves the others."""
     return Page(text, vocabulary)

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.align import Pair, align, gaps, longest_rising
 from docsbot.pages.blocks import closer_key
 from docsbot.pages.entries import Entry, read_entry
@@ -26,7 +26,7 @@ class Pairing(Struct, frozen=True):
     """Entries of the second page that stand in another order than in the first."""
 
 
-@lru_cache(maxsize=64)
+@scoped_cache(64)
 def pair_blocks(a: Page, b: Page, *, edited: bool) -> Pairing:
     """Entries pair by name wherever they stand, and prose by its order.
 
@@ -96,7 +96,7 @@ def unique_pairs(
     return ((ours[0], theirs[0]) for value, (ours, theirs) in groups.items() if value and len(ours) == len(theirs) == 1)
 
 
-@lru_cache(maxsize=1024)
+@scoped_cache(1024)
 def _weighed(text: str) -> tuple[Mapping[str, int], int]:
     counted = words(text)
     return counted, sum(len(word) * count for word, count in counted.items())

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from docsbot.git import Snapshot
-from docsbot.git.snapshots import decode
+from docsbot.model.paths import is_text
+from docsbot.model.tree import Tree, decode
 from docsbot.pages.align import align, gaps
 from docsbot.render.terminal import printable
-from docsbot.site.tree import is_text
 
 
-def changed_lines(writes: Mapping[str, bytes | None], before: Snapshot) -> Iterator[str]:
+def changed_lines(writes: Mapping[str, bytes | None], before: Tree) -> Iterator[str]:
     for path in filter(is_text, writes):
         old, new = (decode(side, path).split("\n") if side else [] for side in (before.read(path), writes[path]))
         for removed, added in gaps(align(old, new), len(old), len(new)):

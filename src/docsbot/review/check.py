@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from docsbot.evidence.inputs import Evidence
 from docsbot.git import Change
+from docsbot.model.cache import cache_scope
 from docsbot.model.findings import Finding
 from docsbot.model.messages import Message
 from docsbot.model.report import Report, Waiver
@@ -30,6 +31,7 @@ _NO_DOCS_CONFIGURED = Message(
 )
 
 
+@cache_scope()
 def check(
     change: Change,
     settings: Settings,

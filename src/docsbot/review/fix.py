@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from docsbot.git import Snapshot
-from docsbot.git.snapshots import decode
 from docsbot.model.findings import Finding
+from docsbot.model.tree import Tree, decode
 from docsbot.pages.endings import rewritten
 
 
@@ -19,7 +18,7 @@ class FixPlan(Struct, frozen=True):
     """Findings with no suggestion, or with one that overlaps another."""
 
 
-def plan_fix(head: Snapshot, findings: Iterable[Finding]) -> FixPlan:
+def plan_fix(head: Tree, findings: Iterable[Finding]) -> FixPlan:
     """Apply the suggestions among `findings`, which `check` returned for `head`. Every other byte is kept."""
     by_path: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:

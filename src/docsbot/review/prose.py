@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.markup import is_delimiter_row
 from docsbot.pages.rst_inline import Markup
 from docsbot.review.page import Passage, RstPage, TextPage
@@ -18,7 +18,7 @@ _LINK_TARGET = r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|\]\[[^][\n]*+\]|\[\^[^][\n]++
 _QUOTED_CODE = r"`[^`\n]++`"
 
 
-@lru_cache(maxsize=2)  # Several rules ask, each for both sides of the change.
+@scoped_cache(2)  # Several rules ask, each for both sides of the change.
 def prose(page: TextPage) -> dict[int, str]:
     """By line, each as long as in the page, so that columns carry over."""
     if isinstance(page, RstPage):

@@ -11,11 +11,12 @@ from msgspec import Struct
 from docsbot.git import Change
 from docsbot.model.errors import DocsbotError, UnreadableFileError
 from docsbot.model.messages import Message
+from docsbot.model.paths import is_text
 from docsbot.model.settings import Settings
 from docsbot.pages.page import Page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.renames import find_renames
-from docsbot.site.tree import VersionedTree, is_text
+from docsbot.site.tree import VersionedTree
 from docsbot.site.versions import Version
 
 Content = Page | bytes

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from docsbot.git import Snapshot
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.settings.review import ReviewSettings
+from docsbot.model.tree import Tree
 from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
 from docsbot.pages.signatures import Signature, parse_signature
 
@@ -18,7 +18,7 @@ _LONGEST_FILE_NAME = 255
 class DocsTree:
     """The docs on one side of a change."""
 
-    def __init__(self, files: Snapshot, settings: ReviewSettings) -> None:
+    def __init__(self, files: Tree, settings: ReviewSettings) -> None:
         self.files = files
         self.settings = settings
         self._texts: dict[str, str] = {}

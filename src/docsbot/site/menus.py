@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from urllib.parse import unquote
 
-from docsbot.git import Snapshot
 from docsbot.model.errors import UnreadableFileError
+from docsbot.model.tree import Tree
 from docsbot.pages.markup import LINK
 from docsbot.site.versions import Version
 
 
 class Menus:
-    def __init__(self, snapshot: Snapshot, patterns: Sequence[str]) -> None:
+    def __init__(self, snapshot: Tree, patterns: Sequence[str]) -> None:
         self._snapshot = snapshot
         self._patterns = patterns
         self._listed = cache(self._read)

@@ -5,9 +5,9 @@ The placeholders are lone surrogates, which text decoded from UTF-8 never holds.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from posixpath import basename
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.markup import LINK
 from docsbot.site.versions import Version
 
@@ -117,7 +117,7 @@ def _neutral_address(run: str, version: Version) -> str:
     return re.sub(rf"(?:(?<=[/_-])|(?<=[/_-]v)){whole}", lambda found: placeholders[found[0]], run)
 
 
-@cache
+@scoped_cache(256)
 def _forms(version: Version) -> dict[str, str]:
     parts = re.findall("[0-9]+", version.label)[: len(version.number)]
     forms = {

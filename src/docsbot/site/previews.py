@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from docsbot.model.messages import Message
+from docsbot.model.paths import matches
 from docsbot.model.report import Preview
 from docsbot.model.settings import Settings
-from docsbot.model.settings.review import PreviewSettings, matches
+from docsbot.model.settings.previews import PreviewSettings
 
 BUILD_FIRST = Message(
     "These links work once the {build} build has finished.", "以下链接需等 {build} 流水线构建完成后才能访问。"

@@ -1,19 +1,18 @@
 """The version directories of one snapshot, and the pages in them."""
 
 from collections.abc import Container, Iterator
-from fnmatch import fnmatchcase
 from itertools import permutations
 
 from msgspec import Struct
 
-from docsbot.git import Snapshot
+from docsbot.model.paths import is_text, matches
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.placeholders import for_version, templatize, templatize_path
 from docsbot.site.versions import Version, find_sets
 
-TEXT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".html")
 _LEFTOVERS = (".swp", ".swo", ".orig", ".rej", ".bak", "~", ".DS_Store", "Thumbs.db")
 
 
@@ -27,7 +26,7 @@ class PageLocation(Struct, frozen=True):
 
 class VersionedTree:
     def __init__(
-        self, snapshot: Snapshot, settings: Settings, vocabulary: Vocabulary, ignoring: Container[str] = ()
+        self, snapshot: Tree, settings: Settings, vocabulary: Vocabulary, ignoring: Container[str] = ()
     ) -> None:
         """`ignoring` are directories that do not count as versions."""
         self.snapshot = snapshot
@@ -48,9 +47,7 @@ class VersionedTree:
             directory = directory.rpartition("/")[0]
             if found := self._by_directory.get(directory):
                 inside = path.removeprefix(f"{directory}/")
-                if inside.endswith(_LEFTOVERS) or any(
-                    fnmatchcase(name, glob) for glob in self._settings.exclude for name in (inside, path)
-                ):
+                if inside.endswith(_LEFTOVERS) or any(matches(name, self._settings.exclude) for name in (inside, path)):
                     return None
                 return PageLocation(*found, self._name(*found, inside))
         return None
@@ -87,7 +84,3 @@ class VersionedTree:
         for path in self.snapshot.files(version.directory):
             if is_text(path) and (place := self.place(path)) and place.version == version:
                 yield place.name, path
-
-
-def is_text(path: str) -> bool:
-    return path.lower().endswith(TEXT_SUFFIXES)

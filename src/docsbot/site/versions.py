@@ -8,9 +8,10 @@ from posixpath import basename
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.git import Snapshot
 from docsbot.model.errors import DocsbotError
+from docsbot.model.paths import is_glob
 from docsbot.model.settings.versions import VersionSettings
+from docsbot.model.tree import Tree
 
 _NUMBER = re.compile(r"\d{1,9}(?:[._-]\d{1,9})*")
 
@@ -39,7 +40,7 @@ class Version(Struct, frozen=True):
         return bool(self.number) and len(number) >= min(2, len(self.number)) and _starts_with(self.number, number)
 
 
-def find_sets(snapshot: Snapshot, settings: VersionSettings) -> list[list[Version]]:
+def find_sets(snapshot: Tree, settings: VersionSettings) -> list[list[Version]]:
     """Each independent set of copies, oldest version first."""
     return [_find_set(snapshot, patterns, settings) for patterns in (settings.dirs, *settings.other_sets)]
 
@@ -65,13 +66,13 @@ def is_maintained(version: Version, versions: Sequence[Version], settings: Versi
     return not settings.newest or version in versions[-settings.newest :]
 
 
-def _find_set(snapshot: Snapshot, patterns: Sequence[str], settings: VersionSettings) -> list[Version]:
+def _find_set(snapshot: Tree, patterns: Sequence[str], settings: VersionSettings) -> list[Version]:
     found = {}
     for pattern in patterns:
         for directory in snapshot.glob(pattern, "directory"):
             version = _version(directory, pattern)
             # A glob also catches neighbours such as `faq`. A directory without a number has to be named in full.
-            if version.number or not _is_glob(pattern):
+            if version.number or not is_glob(pattern):
                 frozen = any(version.is_called(name) or _matches(directory, name) for name in settings.frozen)
                 found[directory] = replace(version, frozen=frozen)
     # Only one version can be the one being written. A preset lists the places where it may be, the likeliest last.
@@ -86,7 +87,7 @@ def _version(directory: str, pattern: str) -> Version:
     names = directory.split("/")
     parts = [part for part in pattern.split("/") if part not in ("", ".")]
     # The number is in the name that the glob varies, else in the last one.
-    name = next((name for name, part in zip(names[::-1], parts[::-1], strict=False) if _is_glob(part)), names[-1])
+    name = next((name for name, part in zip(names[::-1], parts[::-1], strict=False) if is_glob(part)), names[-1])
     digits = max(_NUMBER.findall(name), key=len, default="")
     if not digits:
         return Version(directory, name or ".", ())
@@ -104,9 +105,5 @@ def _starts_with(number: tuple[int, ...], start: tuple[int, ...]) -> bool:
     return (*number, 0, 0)[: len(start)] == start
 
 
-def _is_glob(pattern: str) -> bool:
-    return any(character in pattern for character in "*?[")
-
-
 def _matches(directory: str, pattern: str) -> bool:
-    return _is_glob(pattern) and (fnmatchcase(directory, pattern) or fnmatchcase(basename(directory), pattern))
+    return is_glob(pattern) and (fnmatchcase(directory, pattern) or fnmatchcase(basename(directory), pattern))

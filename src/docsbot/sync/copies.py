@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.model.paths import IMAGE_SUFFIXES
 from docsbot.pages.markup import squeezed
 from docsbot.pages.page import Page, parse_page
 from docsbot.site.change import Content, Copy, LogicalPage
@@ -12,8 +13,6 @@ from docsbot.site.placeholders import expand, for_version, without_version
 from docsbot.site.renames import are_alike
 from docsbot.sync.merge.page import compare
 from docsbot.sync.merge.steps import BlockMerge
-
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".mp4", ".webm", ".pdf")
 
 FileEdit = Literal["added", "removed", "renamed", "replaced", "contested", "unmergeable"]
 """What the target file lacks as a whole.
@@ -47,7 +46,7 @@ def shortfall(subject: LogicalPage, source: Copy, target: Copy) -> Shortfall:
         return Shortfall("contested" if is_edited else "replaced")
     # An image that already differed is this version's own. Data may need the same edit, which only a person can make.
     return Shortfall(
-        None if is_edited or source.old is None or target.path.lower().endswith(_IMAGE_SUFFIXES) else "unmergeable"
+        None if is_edited or source.old is None or target.path.lower().endswith(IMAGE_SUFFIXES) else "unmergeable"
     )
 
 

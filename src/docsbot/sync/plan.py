@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from docsbot.evidence.claims import find_claims
 from docsbot.git import Change
+from docsbot.model.cache import cache_scope
 from docsbot.model.errors import DocsbotError, UnreadableFileError
 from docsbot.model.messages import Message, Trusted, Value
 from docsbot.model.report import Waiver
@@ -58,6 +59,7 @@ class SyncPlan(Struct, frozen=True):
     """What was written but deserves a look, as safe Markdown."""
 
 
+@cache_scope()
 def plan_sync(
     change: Change,
     settings: Settings,

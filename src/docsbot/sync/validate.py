@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, split_row
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
@@ -36,7 +36,7 @@ def _breaks_structure(*texts: str) -> bool:
     return bool((has - had) - (source_has - source_had))
 
 
-@lru_cache(maxsize=4)  # The source's two texts are the same for every target.
+@scoped_cache(4)  # The source's two texts are the same for every target.
 def _flaws(text: str, paired_tags: frozenset[str]) -> Counter[str]:
     visible = masked(text)
     tags: Counter[str] = Counter()

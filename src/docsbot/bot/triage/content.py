@@ -16,6 +16,7 @@ from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.turns import Revision
 from docsbot.forges.tracking import History
 from docsbot.git import Change, Commit, Repository
+from docsbot.model.cache import cache_scope
 from docsbot.model.digest import Obstacle
 from docsbot.model.messages import Message, Trusted, listing
 from docsbot.model.report import Report
@@ -52,6 +53,7 @@ class Reading(Struct, frozen=True):
     """The page and name of each entry that it changes. An API with a page of its own needs no page."""
 
 
+@cache_scope()
 def read_content(candidate: Candidate, history: History, scanner: PullRequestScanner) -> Reading:
     pull, repository = history.listed.pull, scanner.default.repository
     change = Change(repository, candidate.tip, pull.head_sha)

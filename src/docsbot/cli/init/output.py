@@ -5,10 +5,10 @@ from posixpath import dirname
 
 from docsbot.cli.init.replay import Rehearsed
 from docsbot.forges.workflows import PROBE_WORKFLOW, SOURCE_VARIABLE
-from docsbot.git import Snapshot
 from docsbot.model.messages import Language, Message, Trusted, listing, quote, shortened
 from docsbot.model.report import Report
 from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.tree import Tree
 from docsbot.render.terminal import printable
 from docsbot.render.verdict import grouped, headline
 from docsbot.site.versions import find_sets
@@ -78,7 +78,7 @@ TRIAGE = Message(
 )
 
 
-def layout_lines(snapshot: Snapshot, settings: Settings, archives: Sequence[str]) -> Iterator[str]:
+def layout_lines(snapshot: Tree, settings: Settings, archives: Sequence[str]) -> Iterator[str]:
     language, versions = settings.language, settings.versions
     if settings.extends:
         yield PRESET.format(language, preset=settings.extends)

@@ -6,7 +6,8 @@ from docsbot.model.findings import Severity
 from docsbot.model.messages import Language
 from docsbot.model.settings.bot import BotSettings
 from docsbot.model.settings.evidence import EvidenceSettings
-from docsbot.model.settings.review import PreviewSettings, ReviewSettings
+from docsbot.model.settings.previews import PreviewSettings
+from docsbot.model.settings.review import ReviewSettings
 from docsbot.model.settings.section import Section
 from docsbot.model.settings.support import SupportSettings
 from docsbot.model.settings.triage import TriageSettings

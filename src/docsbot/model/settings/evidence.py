@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from docsbot.model.settings.review import matches
+from docsbot.model.paths import matches
 from docsbot.model.settings.section import Section
 
 

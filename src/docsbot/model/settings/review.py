@@ -1,18 +1,11 @@
-"""Settings for the review rules and the preview links."""
+"""Settings for the page rules."""
 
-import re
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from typing import Literal
 
+from docsbot.model.paths import matches
 from docsbot.model.settings.section import Section
 
 ArgumentDifference = Literal["no-arguments", "none", "renamed", "more-in-target", "more-in-source"]
-
-
-def matches(path: str, globs: Iterable[str]) -> bool:
-    """Whether any glob matches the whole path. `*` crosses slashes."""
-    return any(fnmatchcase(path, glob) for glob in globs)
 
 
 class ApiSettings(Section, frozen=True):
@@ -108,22 +101,3 @@ class ReviewSettings(Section, frozen=True):
 
     def covers(self, path: str) -> bool:
         return matches(path, self.pages) and not matches(path, self.exclude)
-
-
-class PreviewSettings(Section, frozen=True):
-    url: str | None = None
-    root: str = ""
-    pages: tuple[str, ...] = ("*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.ipynb")
-    exclude: tuple[str, ...] = ()
-    languages: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
-    default_language: str = ""
-    build: str | None = None
-    """The pipeline that has to finish before the links work."""
-
-    def __post_init__(self) -> None:
-        if self.url is None:
-            return
-        if not re.fullmatch(r"https?://[^\s<>()]+", self.url):
-            raise ValueError(f"the preview url {self.url!r} must start with http(s):// and hold no space or bracket")
-        if re.search("[{}]", re.sub(r"\{(pr|path|page|language)\}", "", self.url)):
-            raise ValueError(f"the preview url {self.url!r} may only use {{pr}}, {{path}}, {{page}} and {{language}}")

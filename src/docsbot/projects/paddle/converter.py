@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from docsbot.git import Snapshot
 from docsbot.model.errors import DocsbotError, UnreadableFileError
+from docsbot.model.tree import Tree
 from docsbot.projects.paddle.converter_cases import Case, read_cases
 
 CALLS = "paconvert/api_mapping.json"
@@ -35,7 +35,7 @@ class MappingEntry(Struct, frozen=True):
 
 
 class Converter:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Tree) -> None:
         self._snapshot = snapshot
         if not snapshot.kind(CALLS):
             raise DocsbotError(f"the matcher repository has no {CALLS}, so it is not a checkout of PaConvert")

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from docsbot.git import Change, Snapshot
+from docsbot.git import Change
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 
 if TYPE_CHECKING:
     from docsbot.projects.paddle.mapping_page import MappingPage
@@ -45,7 +46,7 @@ def find_mapping_claims(change: Change, settings: Settings) -> list[MappingClaim
     return list(claims.values())
 
 
-def _read(snapshot: Snapshot, path: str) -> MappingPage | None:
+def _read(snapshot: Tree, path: str) -> MappingPage | None:
     from docsbot.projects.paddle.mapping_page import parse_mapping
 
     try:

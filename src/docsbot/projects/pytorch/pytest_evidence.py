@@ -10,10 +10,10 @@ import pytest
 from docsbot.evidence.claims import dotted_name, find_claims
 from docsbot.evidence.dtypes import short_dtype
 from docsbot.git import Change, Repository
-from docsbot.git.snapshots import decode
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
+from docsbot.model.tree import decode
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
 

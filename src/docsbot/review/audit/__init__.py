@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from docsbot.evidence.inputs import Run
-from docsbot.git import Snapshot
+from docsbot.model.cache import cache_scope
 from docsbot.model.messages import Language
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.review.audit.differences import Difference, find_differences
 from docsbot.review.audit.matrix import Matrix, build_matrix
@@ -23,7 +24,8 @@ class Audit(Struct, frozen=True):
     """The likeliest mistakes first."""
 
 
-def audit(snapshot: Snapshot, settings: Settings, runs: Sequence[Run] = ()) -> Audit:
+@cache_scope()
+def audit(snapshot: Tree, settings: Settings, runs: Sequence[Run] = ()) -> Audit:
     tree = VersionedTree(snapshot, settings, Vocabulary(settings.support))
     sets = [live for versions in tree.sets if (live := [version for version in versions if not version.frozen])]
     if not sets:

@@ -8,9 +8,9 @@ from posixpath import basename
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.git import Snapshot
 from docsbot.model.messages import Message, Trusted, Value
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 from docsbot.pages.entries import Entry
 from docsbot.review.audit.matrix import Listing, Matrix, MatrixRow, PageCopy
 from docsbot.site.menus import Menus
@@ -73,7 +73,7 @@ _DTYPES = Message(
 )
 
 
-def find_differences(matrix: Matrix, snapshot: Snapshot, settings: Settings) -> Iterator[Difference]:
+def find_differences(matrix: Matrix, snapshot: Tree, settings: Settings) -> Iterator[Difference]:
     finder = _Finder(matrix, settings)
     menus = Menus(snapshot, settings.versions.menus)
     for path, reason in matrix.unreadable.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docsbot.model.messages import Message
-from docsbot.model.settings.review import matches
+from docsbot.model.paths import matches
 from docsbot.pages.typos import is_one_edit_away
 from docsbot.review.page import RstPage
 from docsbot.review.rule import Violation, replace, rule, violation

@@ -5,10 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 from posixpath import basename
 
-from docsbot.git import Snapshot
 from docsbot.model.findings import Finding, Rule
 from docsbot.model.messages import Language, Message
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 from docsbot.pages.blocks import entry_key
 from docsbot.pages.entries import LAYOUTS
 from docsbot.review.rules.files import CONFLICT_MARKER, conflict_findings
@@ -87,7 +87,7 @@ def support_rules() -> list[Rule]:
     ]
 
 
-def review_support(pages: Sequence[PageChange], head: Snapshot, settings: Settings) -> Iterator[Finding]:
+def review_support(pages: Sequence[PageChange], head: Tree, settings: Settings) -> Iterator[Finding]:
     menus = Menus(head, settings.versions.menus)
     for page in pages:
         lines = page.new.text.split("\n") if MARKER in page.new.text else None

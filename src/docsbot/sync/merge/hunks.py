@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.align import Pair, gaps
 from docsbot.pages.blocks import Block
 from docsbot.pages.markup import word_change
@@ -30,7 +30,7 @@ class BlockHunk(Struct, frozen=True, gc=False):
         return self.added.stop
 
 
-@lru_cache(maxsize=128)
+@scoped_cache(128)
 def hunks(old: Page, new: Page) -> Sequence[BlockHunk]:
     if old is new:
         return []
@@ -48,7 +48,7 @@ def hunks(old: Page, new: Page) -> Sequence[BlockHunk]:
     return sorted(found, key=lambda hunk: (hunk.end, not hunk.changed))
 
 
-@lru_cache(maxsize=128)
+@scoped_cache(128)
 def own_edit(old: Page, new: Page) -> object:
     """Equal for copies that were edited alike, whatever else they hold. A new entry may have its own address."""
     edits = [
@@ -66,7 +66,7 @@ def own_edit(old: Page, new: Page) -> object:
     return edits, [(old.gaps[i], new.gaps[j]) for i, j in respaced(old, new)]
 
 
-@lru_cache(maxsize=128)
+@scoped_cache(128)
 def respaced(old: Page, new: Page) -> Sequence[Pair]:
     """The kept blocks, and the page's end, that have another gap before them."""
     kept = [*pair_blocks(old, new, edited=True).forward.items(), (len(old.blocks), len(new.blocks))]

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import Pairing, pair_blocks
 
@@ -110,7 +111,7 @@ def under_one_heading(ours: str, theirs: Collection[str]) -> bool:
     return bool(theirs) and (not ours or ours in theirs or "" in theirs)
 
 
-@lru_cache(maxsize=128)
+@scoped_cache(128)
 def _written(old: Page, new: Page) -> set[int]:
     """The blocks that are new or, if they are prose, reworded."""
     pairing = pair_blocks(old, new, edited=True)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.page import Page
 from docsbot.sync.merge.additions import addition_answers
 from docsbot.sync.merge.entry import entry_lag
@@ -19,7 +19,7 @@ from docsbot.sync.merge.text import Lag, Sides, text_lag
 _MOST_LINES_READ = 50
 
 
-@lru_cache(maxsize=64)
+@scoped_cache(64)
 def compare(base: Page, new: Page, target_base: Page, target: Page) -> Sequence[BlockMerge]:
     if new.text in (base.text, target.text):
         return []

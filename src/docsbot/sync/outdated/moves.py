@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from docsbot.git import Commit
 from docsbot.model.errors import UnreadableFileError
+from docsbot.model.paths import is_text
 from docsbot.pages.entries import Layout
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import entry_changes
-from docsbot.site.tree import PageLocation, VersionedTree, is_text
+from docsbot.site.tree import PageLocation, VersionedTree
 from docsbot.site.versions import Version, find_sets
 from docsbot.sync.outdated.renames import RenameIndex
 from docsbot.sync.outdated.scope import settings_text, with_former_docs

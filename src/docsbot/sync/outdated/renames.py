@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from docsbot.git import Commit
+from docsbot.model.paths import is_text
 from docsbot.pages.pairing import likeness
-from docsbot.site.tree import is_text
 
 # Pages made from one template are much alike, so under another name only a near copy counts.
 _RENAMED = "--find-renames=80%"

@@ -1,22 +1,21 @@
 """Which files are docs, also for a change that began before the docs moved."""
 
-import re
-
 from msgspec.structs import replace
 
-from docsbot.git import Snapshot
 from docsbot.model.errors import DocsbotError
+from docsbot.model.paths import glob_prefix
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
+from docsbot.model.tree import Tree
 
 
 def may_be_docs(path: str, settings: Settings) -> bool:
     """Judged by the name alone, so that most pull requests need no closer look."""
     sets = (settings.versions.dirs, *settings.versions.other_sets)
-    return settings.review.covers(path) or any(path.startswith(_start(glob)) for globs in sets for glob in globs)
+    return settings.review.covers(path) or any(path.startswith(glob_prefix(glob)) for globs in sets for glob in globs)
 
 
-def settings_text(snapshot: Snapshot) -> str | None:
+def settings_text(snapshot: Tree) -> str | None:
     """None also for a file that cannot be read."""
     try:
         return snapshot.text(SETTINGS_FILE)
@@ -24,7 +23,7 @@ def settings_text(snapshot: Snapshot) -> str | None:
         return None
 
 
-def with_former_docs(settings: Settings, former_text: str | None, tip: Snapshot) -> Settings:
+def with_former_docs(settings: Settings, former_text: str | None, tip: Tree) -> Settings:
     """Add the places that the settings at the merge base name and that the target branch no longer has.
 
     Whoever moves the docs changes the settings too, and the pull requests left behind would stop counting as docs.
@@ -37,14 +36,9 @@ def with_former_docs(settings: Settings, former_text: str | None, tip: Snapshot)
     except DocsbotError:
         return settings
     dirs = [glob for glob in former.versions.dirs if not tip.glob(glob, "directory")]
-    pages = [glob for glob in former.review.pages if not tip.kind(_start(glob).rpartition("/")[0])]
+    pages = [glob for glob in former.review.pages if not tip.kind(glob_prefix(glob).rpartition("/")[0])]
     return replace(
         settings,
         versions=replace(settings.versions, dirs=tuple(dict.fromkeys([*settings.versions.dirs, *dirs]))),
         review=replace(settings.review, pages=tuple(dict.fromkeys([*settings.review.pages, *pages]))),
     )
-
-
-def _start(glob: str) -> str:
-    """What every path that matches begins with."""
-    return re.split(r"[*?\[]", "/".join(part for part in glob.split("/") if part not in ("", ".")))[0]

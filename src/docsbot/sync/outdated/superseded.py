@@ -3,12 +3,12 @@
 from collections import Counter
 
 from docsbot.model.errors import UnreadableFileError
+from docsbot.model.paths import is_text
 from docsbot.pages.entries import Entry
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import entry_changes
-from docsbot.site.tree import is_text
 from docsbot.sync.merge.items import merge_items
 from docsbot.sync.merge.page import compare
 from docsbot.sync.merge.text import meaning
