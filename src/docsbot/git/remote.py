@@ -5,7 +5,7 @@ import re
 import threading
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,7 +72,7 @@ class Clone(Repository):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # Made aside and moved into place, so that a crash or a rival never leaves half a repository.
             with TemporaryDirectory(dir=self.path.parent, prefix=".new-") as aside:
-                Repository(Path(aside)).run("init", "--quiet", "--bare", "--template=", "clone")
+                Repository(Path(aside)).run("init", "--quiet", "--bare", "--template=", "--object-format=sha1", "clone")
                 with suppress(OSError):
                     Path(aside, "clone").rename(self.path)
         self._environment["GIT_DIR"] = str(self.path)
@@ -102,6 +102,17 @@ class Clone(Repository):
         # History that was cut off above this base could hide a later one.
         above = self.run("rev-list", one, other, f"^{base}").split() if base else None
         return above is not None and set(above).isdisjoint(boundary.read_bytes().split())
+
+    def refs(self, prefix: str) -> dict[str, str]:
+        listed = self.run("for-each-ref", "--format=%(refname) %(objectname)", prefix).decode().split()
+        return dict(zip(listed[::2], listed[1::2], strict=True))
+
+    def delete_refs(self, refs: Iterable[str]) -> None:
+        self.run("update-ref", "--stdin", stdin=os.fsencode("".join(f"delete {ref}\n" for ref in refs)))
+
+    def collect_garbage(self) -> None:
+        # Packing refs would take locks that a fetch clears away as stale.
+        self.run("-c", "gc.packRefs=false", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 
     def commit(self, parent: str, writes: Mapping[str, bytes | None], message: str) -> str:
         """A new commit on `parent` in which each path has its content, or is gone where that is None."""

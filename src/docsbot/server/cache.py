@@ -1,7 +1,6 @@
 """Keeping the clones within their limit."""
 
 import logging
-import os
 import shutil
 import threading
 from collections.abc import Iterator
@@ -19,8 +18,6 @@ LONGEST_PAUSE_SECONDS = 60
 SHORT_PAUSE_SECONDS = 2
 # Each pull request leaves a few refs behind, and every fetch reads them all. A job fetches those that it needs.
 MAX_REFS = 300
-# Packing refs would take locks that a fetch clears away as stale.
-_COLLECT = ("-c", "gc.packRefs=false", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 
 log = logging.getLogger("docsbot")
 
@@ -60,11 +57,12 @@ class GitCache:
         """Pack the clones, drop their oldest refs, and remove those unused for longest until the rest fit."""
         paths = list(self._directory.glob("*/*/*.git"))
         for path in paths:
-            _run(path, *_COLLECT)
-        clones, surplus = sorted(map(_usage, paths)), []
-        while sum(clone.size for clone in clones) > self._limit:
-            surplus.append(clones.pop(0).path)
-        crowded = [clone for clone in clones if len(clone.refs) > MAX_REFS]
+            with _tidying(path) as clone:
+                clone.collect_garbage()
+        kept, surplus = sorted(map(_usage, paths)), []
+        while sum(usage.size for usage in kept) > self._limit:
+            surplus.append(kept.pop(0).path)
+        crowded = [usage for usage in kept if len(usage.refs) > MAX_REFS]
         if surplus or crowded:
             with self._pause(LONGEST_PAUSE_SECONDS if surplus else SHORT_PAUSE_SECONDS) as is_idle:
                 if is_idle:
@@ -78,10 +76,10 @@ class GitCache:
         for path in surplus:
             path.rename(self._discarded / uuid4().hex)  # In one step, so that a crash leaves no half of a clone.
             log.warning("removed %s to stay within DOCSBOT_CACHE_MB", path)
-        for clone in crowded:
-            (clone.path / "packed-refs.lock").unlink(missing_ok=True)  # Left by a killed process.
-            deletions = b"".join(b"delete %s\n" % os.fsencode(ref) for ref in clone.refs[:-MAX_REFS])
-            _run(clone.path, "update-ref", "--stdin", stdin=deletions)
+        for usage in crowded:
+            (usage.path / "packed-refs.lock").unlink(missing_ok=True)  # Left by a killed process.
+            with _tidying(usage.path) as clone:
+                clone.delete_refs(usage.refs[:-MAX_REFS])
 
     @contextmanager
     def _pause(self, seconds: float) -> Iterator[bool]:
@@ -95,11 +93,12 @@ class GitCache:
                 self._turn.notify_all()
 
 
-def _run(clone: Path, *arguments: str, stdin: bytes = b"") -> None:
+@contextmanager
+def _tidying(path: Path) -> Iterator[Clone]:
     try:
-        Clone(clone).run(*arguments, stdin=stdin)
+        yield Clone(path)
     except GitError as error:
-        log.warning("cannot tidy %s: %s", clone, error)
+        log.warning("cannot tidy %s: %s", path, error)
 
 
 def _usage(clone: Path) -> _Usage:

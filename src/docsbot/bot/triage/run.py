@@ -15,7 +15,6 @@ from docsbot.bot import state
 from docsbot.bot.triage.content import duplicates, read_content
 from docsbot.bot.triage.decision import PullContent, conversation_of, decide, exemption, has_label
 from docsbot.bot.triage.failures import Failures
-from docsbot.bot.triage.heads import require_git
 from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.wording import Wording
 from docsbot.forges.protocol import Forge
@@ -54,7 +53,6 @@ def triage_repository(
         # Merge bases lie anywhere in the history, so even a clone that is thrown away is a full one.
         cache = cache or Path(resources.enter_context(TemporaryDirectory(prefix="docsbot-")))
         clone = resources.enter_context(open_clone(forge.remote(forge.repository), cache))
-        require_git(clone)
         scanner = PullRequestScanner(forge, clone, settings, failures)
         settings, now = scanner.settings, now or datetime.now(UTC).replace(microsecond=0)
         dry_run = dry_run or settings.bot.trial or (needs_opt_in and not settings.triage.enabled)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from docsbot.bot.fetch import governing_text
 from docsbot.bot.triage.failures import Failures
-from docsbot.bot.triage.heads import Heads, merge_bases, touched_paths
+from docsbot.bot.triage.heads import Heads
 from docsbot.forges.protocol import Forge
 from docsbot.forges.tracking import OpenPull
 from docsbot.git import Change, Commit
+from docsbot.git.graph import merge_bases, require_merge_tree, touched_paths
 from docsbot.git.remote import Clone
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
@@ -34,6 +36,7 @@ class PullRequestScanner:
     """Settings come from the target branch, else the default branch, unless some are `given`."""
 
     def __init__(self, forge: Forge, clone: Clone, given: Settings | None, failures: Failures) -> None:
+        require_merge_tree(clone)
         self._forge, self._clone, self._given, self._failures = forge, clone, given, failures
         self._heads = Heads(forge, clone)
         self.default_branch = self._heads.default_branch
@@ -58,9 +61,8 @@ class PullRequestScanner:
         return sorted(candidates, key=lambda candidate: candidate.number)
 
     def _on_branch(self, tip: Commit, pulls: Sequence[OpenPull], commits: Mapping[str, str]) -> Iterator[Candidate]:
-        own = None if self._given else tip.text(SETTINGS_FILE)
         origin = f"{SETTINGS_FILE} on {pulls[0].pull.base_branch}"
-        settings = self.settings if own is None else load_settings(own, origin)
+        settings = self._given or load_settings(governing_text(tip, self.default), origin)
         if settings.triage.enabled is False or not settings.has_docs:
             return
         heads = {listed.pull.number: commits.get(self._forge.head_ref(listed.pull.number), "") for listed in pulls}
