@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from docsbot.pages.entries import split_fields
+from docsbot.pages.layouts import write_entry
 from docsbot.pages.markup import cell_text, masked, split_row
 from tests.helpers.support import A2, A3, DT, VOCABULARY, member, parse, row, section, sections, table
 
@@ -145,6 +146,7 @@ def test_blocks_and_fields_give_back_every_byte(text):
     for index in page.entry_indexes:
         fields = split_fields(page.blocks[index], VOCABULARY).values()
         assert "".join(field.prefix + field.value for field in fields) == page.blocks[index].text
+        assert write_entry(page.entry(index), page.blocks[index], VOCABULARY) == page.blocks[index].text
         assert text.split("\n")[page.entry(index).line - 1] == page.blocks[index].text.split("\n")[0]
 
 

@@ -185,7 +185,7 @@ def _lines(stretch: str, visible: str, start: int, closes: str, vocabulary: Voca
             if columns and (header or is_delimiter_row(line)):
                 yield Block("header", line, squeezed(line), columns=columns), begin
             elif columns and (in_table or line.lstrip().startswith("|")):
-                yield _row(line, columns), begin
+                yield row_block(line, columns), begin
             else:
                 yield Block("prose", line, squeezed(line)), begin
         in_table = in_table and bool(line_below)
@@ -201,7 +201,7 @@ def _columns(line: str, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 @scoped_cache(8192)
-def _row(line: str, columns: tuple[str, ...]) -> Block:
+def row_block(line: str, columns: tuple[str, ...]) -> Block:
     cells = dict(zip(columns, split_row(line)[0], strict=False))
     if name := name_in(cell_text(cells.get("api", ""))):
         return Block("row", line, entry_key(name), name, columns=columns)

@@ -46,6 +46,21 @@ class Entry(Struct, frozen=True, kw_only=True, gc=False):
         """Whether on any hardware. None for an entry that does not say."""
         return any(self.support.values()) if self.support else None
 
+    @property
+    def note_items(self) -> tuple[str, ...]:
+        return note_items(self.notes)
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """What the entry says, whatever its layout. Not every layout has a place for the link."""
+        return self.name, self.support, set(self.dtypes), self.note_items, self.device_name
+
+
+def note_items(notes: str) -> tuple[str, ...]:
+    """The notes one by one, whether line breaks or bullets part them."""
+    items = re.split(r"(?i)<br ?/?>|(?:\A|\n)[-*+] +", notes.replace("\\|", "|"))
+    return tuple(item.strip() for item in items if item.strip())
+
 
 def read_entry(block: Block, line: int, vocabulary: Vocabulary) -> Entry:
     fields = split_fields(block, vocabulary)

@@ -7,12 +7,13 @@ from functools import cache, cached_property
 from msgspec import Struct, structs
 
 from docsbot.model.settings.support import SupportSettings
-from docsbot.pages.markup import cell_text, is_delimiter_row, plain, split_row, squeezed
+from docsbot.pages.markup import cell_text, decoded, is_delimiter_row, plain, split_row, squeezed
 
 ANY_HARDWARE = ""
 """The key of a status in a project that names no hardware."""
 
 LIST_COMMA = r" ?(?:[，、,/和]|,? ?and ) ?"
+CLAUSE_BREAK = r"(?i:<br ?/?>|[，,；;])"
 
 
 class SupportStatus(Struct, frozen=True):
@@ -86,7 +87,7 @@ class Vocabulary:
             if len(cells) > 1:
                 yield [self._hardware.get(_folded(cells[0]), cells[0])], cells[1], len(cells)
                 continue
-            for clause in re.split(r"<br ?/?>|[，,；;]", line, flags=re.IGNORECASE):
+            for clause in re.split(CLAUSE_BREAK, decoded(line)):
                 pieces = self._hardware_pattern.split(plain(clause))
                 hardware = [self._hardware[_folded(name)] for name in pieces[1::2]]
                 yield hardware, "".join(pieces[::2]).strip(" /、:：。."), 0
@@ -105,7 +106,7 @@ class Vocabulary:
         claimed: dict[str, None] = {}
         denied: dict[str, None] = {}
         unknown = []
-        for found in self._claim_pattern.finditer(plain(re.sub("<br", "\n<br", notes))):
+        for found in self.claim_pattern.finditer(plain(re.sub("<br", "\n<br", notes))):
             names = re.split(LIST_COMMA, found["list"])
             known = [self.dtype_names[name.lower()] for name in names if name.lower() in self.dtype_names]
             unknown += [
@@ -125,7 +126,7 @@ class Vocabulary:
         return f"{dtype}(?:{LIST_COMMA}{dtype})*+"
 
     @cached_property
-    def _claim_pattern(self) -> re.Pattern[str]:
+    def claim_pattern(self) -> re.Pattern[str]:
         negation, affirmation = _any_of(self.settings.negations), _any_of(self.settings.affirmations)
         return re.compile(
             rf"(?:(?P<negation>{negation})|{affirmation})[ :：]*+(?P<list>{self.dtype_list})", re.I | re.A
