@@ -30,12 +30,13 @@ def test_a_workflow_run_finds_the_forks_pull_request(github, action):
     assert (pull.status, other.status) == ("failure", None)
 
 
-def test_a_workflow_run_for_an_old_head_does_nothing(github, action):
+def test_a_workflow_run_for_an_old_head_reviews_the_new_one(github, action):
+    """It may have displaced the run that waited to do so."""
     pull = github.open_pull(ONE_VERSION)
     run = github.run_workflow(pull, "docsbot-trigger.yml", {})
     pull.push(ALL_VERSIONS)
     assert action({"workflow_run": run}).returncode == 0
-    assert github.writes == []
+    assert (list(github.statuses), pull.status) == ([pull.head], "success")
 
 
 def test_repeated_and_reordered_events_act_once(github, action):

@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from docsbot.bot.review import update_pull_request
-from docsbot.forges import HOSTS, locate
+from docsbot.forges import FORGES, locate
 from docsbot.forges.protocol import Status
 from docsbot.forges.transport import OutcomeUnknownError, web_address
 from docsbot.model.errors import DocsbotError
@@ -51,7 +51,7 @@ def test_an_app_reviews_and_pushes_with_one_narrowed_token(github, app):
     start(github)
     pull = github.open_pull(ONE_VERSION)
     pull.comment("/docsbot sync-versions")
-    host = HOSTS["github"](app)
+    host = FORGES["github"].connect(app)
     for _ in range(2):
         update_pull_request(host.forge(github.repository), 1)
     assert (len(pull.subjects), len(pull.summaries), pull.status) == (2, 1, "success")
@@ -61,7 +61,7 @@ def test_an_app_reviews_and_pushes_with_one_narrowed_token(github, app):
 def test_an_apps_token_is_renewed_before_it_runs_out(github, app):
     start(github)
     github.grant_lifetime = timedelta(minutes=5)
-    forge = HOSTS["github"](app).forge(github.repository)
+    forge = FORGES["github"].connect(app).forge(github.repository)
     assert forge.remote(github.repository).token != forge.remote(github.repository).token
 
 
@@ -70,7 +70,7 @@ def test_a_bad_app_key_is_explained(app, tmp_path, content):
     if content is not None:
         (tmp_path / "bad.pem").write_text(content)
     with pytest.raises(DocsbotError, match="RSA private key"):
-        HOSTS["github"]({**app, "GITHUB_APP_KEY_FILE": str(tmp_path / "bad.pem")})
+        FORGES["github"].connect({**app, "GITHUB_APP_KEY_FILE": str(tmp_path / "bad.pem")})
 
 
 def test_a_renamed_repository_is_written_to_under_its_new_name(github):
@@ -78,8 +78,8 @@ def test_a_renamed_repository_is_written_to_under_its_new_name(github):
     pull = github.open_pull(ONE_VERSION)
     github.renamed["project/old"] = github.repository
     with pytest.raises(OutcomeUnknownError, match="307"):
-        HOSTS["github"](github.environment).forge("project/old").post_comment(1, "Lost?")
-    update_pull_request(HOSTS["github"](github.environment).forge("project/old"), 1)
+        FORGES["github"].connect(github.environment).forge("project/old").post_comment(1, "Lost?")
+    update_pull_request(FORGES["github"].connect(github.environment).forge("project/old"), 1)
     assert (pull.comments, pull.status) == ([pull.summary], "failure")
 
 
@@ -116,13 +116,6 @@ def test_without_an_access_level_gitcode_trusts_only_admins(gitcode):
     gitcode.roles["owner"] = "admin"
     gitcode.fail("GET", "/collaborators$", 403, times=9)
     assert [connect(gitcode).can_write(login) for login in ("owner", "maintainer", "reporter")] == [True, False, False]
-
-
-def test_a_gitcode_list_that_ignores_paging_ends(gitcode):
-    start(gitcode)
-    gitcode.fail("GET", "/labels", 200, body=[{"id": number} for number in range(1, 101)], times=9)
-    assert len(list(connect(gitcode).client.pages("/labels"))) == 100
-    assert len(gitcode.requests) == 2
 
 
 def test_gitcodes_own_reply_to_a_changed_line_is_no_answer(gitcode):

@@ -1,12 +1,14 @@
-"""Waiting and retrying, on a clock that only sleeping moves."""
+"""Both clients' waiting and retrying, with answers played by `responses` and a clock that only sleeping moves."""
 
+import re
 import threading
 
 import pytest
+import responses
 
 from docsbot.forges import transport
-from docsbot.forges.transport import ForgeError, OutcomeUnknownError, RateLimiter, TemporaryError
-from tests.standins.project import ONE_VERSION, connect, start
+from docsbot.forges.transport import AccessError, OutcomeUnknownError, RateLimiter, TemporaryError
+from tests.standins.project import connect
 
 
 class Clock:
@@ -29,10 +31,25 @@ def clock(monkeypatch):
     return clock
 
 
-def connected(stand_in, **environment):
-    start(stand_in)
-    stand_in.open_pull(ONE_VERSION)
-    return connect(stand_in, DOCSBOT_RETRY_SECONDS="", **environment)
+@pytest.fixture
+def answers():
+    """Call it to line up the next answer to any request. The last one is repeated."""
+    with responses.RequestsMock(assert_all_requests_are_fired=False) as mock:
+
+        def add(status=200, **fields):
+            for method in ("GET", "POST"):
+                mock.add(method, re.compile(".*"), status=status, **fields)
+
+        add.calls = mock.calls
+        yield add
+
+
+def client_of(stand_in, **environment):
+    return connect(stand_in, DOCSBOT_RETRY_SECONDS="", **environment).client
+
+
+QUERY = "query { viewer { login } }"
+VIEWER = {"data": {"viewer": {"login": "docsbot"}}}
 
 
 @pytest.mark.parametrize(
@@ -46,72 +63,75 @@ def connected(stand_in, **environment):
         (200, {}, {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}, 60),
     ],
 )
-def test_each_form_of_githubs_rate_limit_is_waited_out(github, clock, status, headers, body, wait):
-    client = connected(github)
-    github.fail("POST", "/graphql", status, headers=headers, body=body)
-    assert client.pull_request(1).number == 1
+def test_each_form_of_githubs_rate_limit_is_waited_out(github, answers, clock, status, headers, body, wait):
+    answers(status, headers=headers, json=body)
+    answers(json=VIEWER)
+    assert client_of(github).graphql(QUERY) == VIEWER["data"]
     assert clock.now == wait
 
 
-def test_waits_for_a_rate_limit_grow_and_end(forge, clock):
-    client = connected(forge)
-    forge.fail("GET|POST", ".", 429, times=99)
+def test_waits_for_a_rate_limit_grow_and_end(forge, answers, clock):
+    answers(429)
     with pytest.raises(TemporaryError, match="rate limit"):
-        client.pull_request(1)
-    assert (clock.now, len(forge.requests)) == (60 + 120, 3)
+        client_of(forge).get("/user")
+    assert (clock.now, len(answers.calls)) == (60 + 120, 3)
 
 
-def test_a_long_limit_holds_back_later_requests_without_sleeping(forge, clock):
-    client = connected(forge)
-    forge.fail("GET|POST", ".", 429, headers={"Retry-After": "3600"})
+def test_a_long_limit_holds_back_later_requests_without_sleeping(forge, answers, clock):
+    client = client_of(forge)
+    answers(429, headers={"Retry-After": "3600"})
     for _ in range(2):
         with pytest.raises(TemporaryError, match="60 minutes"):
-            client.pull_request(1)
-    assert (clock.now, len(forge.requests)) == (0, 1)
+            client.get("/user")
+    assert (clock.now, len(answers.calls)) == (0, 1)
 
 
-def test_a_read_is_retried_and_a_post_is_not(forge, clock):
-    client = connected(forge)
-    forge.fail("GET|POST", "/graphql|/pulls/1$", 502, body=b"<html>Bad gateway</html>", times=3)
-    assert client.pull_request(1).number == 1
-    forge.fail("POST", "/comments", 502, times=9)
-    with pytest.raises(OutcomeUnknownError):
-        client.post_comment(1, "Once.")
-    assert len(forge.writes) == 1
-
-
-def test_partial_graphql_data_is_a_failure(github, clock):
-    client = connected(github)
-    github.fail("POST", "/graphql", 200, body={"data": {"repository": None}, "errors": [{"message": "slow"}]}, times=9)
-    with pytest.raises(TemporaryError, match="slow"):
-        client.conversation(1)
-
-
-def test_an_error_inside_gitcodes_success_is_of_unknown_outcome(gitcode):
-    client = connected(gitcode)
-    gitcode.fail("POST", "/comments", 200, body={"error_code": 200, "error_message": "could not parse"})
-    with pytest.raises(OutcomeUnknownError):
-        client.post_comment(1, "Once.")
-
-
-def test_a_token_that_the_forge_quotes_is_redacted(forge):
-    client = connected(forge)
-    forge.fail("GET|POST", ".", 401, body={"message": f"{forge.token} has expired"})
-    with pytest.raises(ForgeError, match=r": \*\*\* has expired"):
-        client.pull_request(1)
-
-
-def test_gitcode_gets_forty_requests_a_minute(gitcode, clock):
-    client = connected(gitcode, DOCSBOT_GITCODE_REQUESTS_PER_MINUTE="")
-    times = [client.pull_request(1) and clock.now for _ in range(41)]
-    assert times == [0] * 40 + [60]
-
-
-def test_github_gets_a_second_between_writes_and_reads_do_not_count(github, clock):
-    client = connected(github, DOCSBOT_GITHUB_WRITES_PER_MINUTE="")
+def test_a_read_is_retried_and_a_post_is_not(forge, answers, clock):
     for _ in range(3):
-        client.conversation(1)
-        client.post_comment(1, "Again.")
+        answers(502, body="<html>Bad gateway</html>")
+    answers(json={"login": "docsbot"})
+    assert client_of(forge).get("/user") == {"login": "docsbot"}
+    with pytest.raises(OutcomeUnknownError):
+        client_of(forge).write("POST", "/comments", {"body": "Once."})
+    assert [call.request.method for call in answers.calls] == ["GET"] * 4 + ["POST"]
+
+
+def test_partial_graphql_data_is_a_failure(github, answers, clock):
+    answers(json={"data": {"repository": None}, "errors": [{"message": "slow"}]})
+    with pytest.raises(TemporaryError, match="slow"):
+        client_of(github).graphql(QUERY)
+
+
+def test_an_error_inside_gitcodes_success_is_of_unknown_outcome(gitcode, answers):
+    answers(json={"error_code": 200, "error_message": "could not parse"})
+    with pytest.raises(OutcomeUnknownError):
+        client_of(gitcode).write("POST", "/comments", {"body": "Once."})
+
+
+def test_a_gitcode_list_that_ignores_paging_ends(gitcode, answers):
+    answers(json=[{"id": number} for number in range(1, 101)])
+    assert len(list(client_of(gitcode).pages("/labels"))) == 100
+    assert len(answers.calls) == 2
+
+
+def test_a_token_that_the_forge_quotes_is_redacted(forge, answers):
+    answers(401, json={"message": f"{forge.token} has expired"})
+    with pytest.raises(AccessError, match=r": \*\*\* has expired"):
+        client_of(forge).get("/user")
+
+
+def test_gitcode_gets_forty_requests_a_minute(gitcode, answers, clock):
+    client = client_of(gitcode, DOCSBOT_GITCODE_REQUESTS_PER_MINUTE="")
+    answers(json={"login": "docsbot"})
+    assert [client.get("/user") and clock.now for _ in range(41)] == [0] * 40 + [60]
+
+
+def test_github_gets_a_second_between_writes_and_reads_do_not_count(github, answers, clock):
+    client = client_of(github, DOCSBOT_GITHUB_WRITES_PER_MINUTE="")
+    answers(json=VIEWER)
+    for _ in range(3):
+        client.graphql(QUERY)
+        client.write("POST", "/comments", {"body": "Again."})
     assert clock.now == 2
 
 

@@ -32,6 +32,8 @@ class StandIn(Server):
 
     name = bot = pull_word = head_ref = None
     repository = REPOSITORY
+    partial_fetch = True
+    """Whether git may fetch commits and trees without their files."""
 
     def __init__(self, directory):
         super().__init__()
@@ -145,7 +147,7 @@ class StandIn(Server):
         if repository not in self.repositories:
             return 404, b"", {}
         if "git-receive-pack" not in (action, request.query.get("service")):
-            return self.store.serve(request, repository, action)
+            return self.store.serve(request, repository, action, partial=self.partial_fetch)
         if self.read_only or not self.can_push or not (repository == REPOSITORY or self.may_push_to_fork(repository)):
             return 403, b"Permission denied", {"Content-Type": "text/plain"}
         with self.lock:

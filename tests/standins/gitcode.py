@@ -15,6 +15,13 @@ PULL = REPO + "/pulls/{pull}"
 _LABEL_STATES = {"passed": "success", "failed": "failure", "pending": "pending", "error": "error"}
 # A Reporter's `permission` is `write`, although they cannot push.
 _ROLES = {"admin": (50, "admin"), "write": (30, "write"), "triage": (20, "write")}
+# Nobody has recorded how GitCode logs a push, so this stand-in logs none.
+_LOG = {
+    "labeled": ("label", "add label {}"),
+    "described": ("description", "changed the description"),
+    "closed": ("closed", "closed"),
+    "reopened": ("opened", "reopen"),
+}
 
 
 def stamp(moment):
@@ -42,6 +49,7 @@ class GitCodeStandIn(StandIn):
     bot = "docs-robot"
     pull_word = "merge_requests"
     head_ref = "refs/merge-requests/{}/head"
+    partial_fetch = False
 
     def __init__(self, directory):
         super().__init__(directory)
@@ -124,6 +132,29 @@ class GitCodeStandIn(StandIn):
     @route("GET", PULL)
     def get_pull(self, request, pull):
         return 200, self.pull_json(pull)
+
+    @route("GET", PULL + "/operate_logs")
+    def operate_logs(self, request, pull):
+        entries = [
+            {
+                "id": number,
+                "action": _LOG[event.kind][0],
+                "content": _LOG[event.kind][1].format(event.detail),
+                "created_at": stamp(event.at),
+                "user": user(event.actor),
+            }
+            for number, event in enumerate(pull.events, 1)
+            if event.kind in _LOG
+        ]
+        return paged(request, entries[::-1])
+
+    @route("PATCH", PULL)
+    def close_pull(self, request, pull):
+        if not request.json.get("title"):
+            raise HttpError(400, "title is required")
+        assert request.json == {"state": "closed", "title": pull.title}
+        pull.close(request.actor)
+        return 200, {"title": pull.title, "body": pull.description, "state": pull.state}
 
     @route("GET", PULL + "/files")
     def list_files(self, request, pull):

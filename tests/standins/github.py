@@ -54,6 +54,10 @@ class GitHubStandIn(Graph, StandIn):
     def rate_limit(self, method, pattern, **how):
         return self.fail(method, pattern, 429, headers={"Retry-After": "0"}, **how)
 
+    def revoke_grants(self):
+        """Every token that the App was given stops working."""
+        self.tokens = {self.token: self.tokens[self.token]}
+
     def run_workflow(self, pull, workflow, files=None, *, artifact="docsbot-results", **fields):
         """A run on the pull request's head, which has ended with `files` as its artifact or, without, goes on."""
         number = next(self.ids)
@@ -176,6 +180,25 @@ class GitHubStandIn(Graph, StandIn):
             anchor = {key: comment.get(key) for key in ("path", "start_line", "line")}
             pull.comment(comment["body"], request.actor, **anchor)
         return 200, {"id": next(self.ids), "state": "COMMENTED"}
+
+    @route("POST", "/repos/{repository}/issues/{pull}/labels")
+    def add_labels(self, request, pull):
+        for name in request.json["labels"]:
+            pull.label(name, request.actor)
+        return 200, [{"name": name} for name in pull.labels]
+
+    @route("DELETE", "/repos/{repository}/issues/{pull}/labels/{name}")
+    def remove_label(self, request, pull, name):
+        if name not in pull.labels:
+            raise HttpError(404, "Label does not exist")
+        pull.unlabel(name, request.actor)
+        return 200, [{"name": name} for name in pull.labels]
+
+    @route("PATCH", "/repos/{repository}/pulls/{pull}")
+    def close_pull(self, request, pull):
+        assert request.json == {"state": "closed"}
+        pull.close(request.actor)
+        return 200, {"number": pull.number, "state": pull.state}
 
     @route("POST", "/repos/{repository}/statuses/{commit}")
     def post_status(self, request, repository, commit):

@@ -7,11 +7,18 @@ from graphql import GraphQLError, build_schema, graphql_sync
 
 from tests.standins.base import route
 
+_TIMELINE = {
+    "force-pushed": "HeadRefForcePushedEvent",
+    "labeled": "LabeledEvent",
+    "ready": "ReadyForReviewEvent",
+    "reopened": "ReopenedEvent",
+    "review-requested": "ReviewRequestedEvent",
+}
+
 
 @cache
 def schema():
-    """From every `.graphql` file here, so that one can extend the types of another."""
-    return build_schema("\n".join(file.read_text() for file in sorted(Path(__file__).parent.glob("*.graphql"))))
+    return build_schema(Path(__file__).with_name("github.graphql").read_text())
 
 
 def actor(login):
@@ -23,7 +30,7 @@ def stamp(moment):
 
 
 def connection(items, node):
-    def page(_, first=None, after=None, last=None):
+    def page(_, first=None, after=None, last=None, **filters):
         if not 0 < (first or last) <= 100:
             raise GraphQLError("A connection gives at most 100 records")
         start = int(after or 0) if first else max(0, len(items) - last)
@@ -35,14 +42,9 @@ def connection(items, node):
     return page
 
 
-def comment_node(note):
-    return {
-        "fullDatabaseId": str(note.id),
-        "body": note.body,
-        "createdAt": stamp(note.created_at),
-        "lastEditedAt": stamp(note.edited_at),
-        "author": actor(note.author),
-    }
+def _item(event):
+    node = {"__typename": _TIMELINE[event.kind], "createdAt": stamp(event.at), "actor": actor(event.actor)}
+    return node | {"label": {"name": event.detail}}
 
 
 def found(value, what):
@@ -68,14 +70,17 @@ class Graph:
     def repository_node(self, name):
         name = self.renamed.get(name, name)
         found(name in self.repositories, "Repository")
+        is_open = (pull for pull in self.pulls.values() if (pull.repository, pull.state) == (name, "open"))
         return {
             "nameWithOwner": name,
             "isInOrganization": name.split("/")[0] in self.organisations,
             "pullRequest": lambda _, number: self.pull_node(found(self.pulls.get((name, number)), "PullRequest")),
+            "pullRequests": lambda info, **page: connection(list(is_open), self.pull_node)(info, **page),
         }
 
     def pull_node(self, pull):
         has_head = pull.head_repository in self.repositories
+        edit = next((event for event in reversed(pull.events) if event.kind == "described"), None)
         return {
             "number": pull.number,
             "url": pull.url,
@@ -92,7 +97,13 @@ class Graph:
             "headRepository": self.repository_node(pull.head_repository) if has_head else None,
             "labels": connection(pull.labels, lambda name: {"name": name}),
             "commits": connection([pull.head], lambda commit: {"commit": self.commit_node(commit)}),
-            "comments": connection(pull.comments, comment_node),
+            "createdAt": stamp(pull.created_at),
+            "updatedAt": stamp(pull.events[-1].at),
+            "lastEditedAt": edit and stamp(edit.at),
+            "editor": edit and actor(edit.actor),
+            "comments": connection(pull.comments, self._comment),
+            "reviews": connection(pull.reviews, self._review),
+            "timelineItems": connection([event for event in pull.events if event.kind in _TIMELINE], _item),
             "reviewThreads": connection(pull.threads, self.thread_node),
         }
 
@@ -106,10 +117,37 @@ class Graph:
     def thread_node(self, note):
         return {
             "id": f"PRRT_{note.id}",
+            "path": note.path,
             "isResolved": note.resolved,
             "isOutdated": False,
             "viewerCanResolve": self.can_push and not note.resolved,
-            "comments": connection([note, *note.replies], comment_node),
+            "comments": connection([note, *note.replies], self._comment),
+        }
+
+    def _association(self, login):
+        return "COLLABORATOR" if login in self.roles else "NONE"
+
+    def _comment(self, note):
+        return {
+            "fullDatabaseId": str(note.id),
+            "state": "PENDING" if note.unsent else "SUBMITTED",
+            "body": note.body,
+            "createdAt": stamp(note.created_at),
+            "publishedAt": stamp(note.created_at),
+            "lastEditedAt": stamp(note.edited_at),
+            "author": actor(note.author),
+            "authorAssociation": self._association(note.author),
+        }
+
+    def _review(self, review):
+        return {
+            "fullDatabaseId": str(review["id"]),
+            "state": review["state"],
+            "body": review["body"],
+            "submittedAt": stamp(review["at"]),
+            "author": actor(review["author"]),
+            "authorAssociation": self._association(review["author"]),
+            "commit": {"oid": review["commit"]} if "commit" in review else None,
         }
 
     def _resolve(self, _, input):

@@ -94,6 +94,19 @@ class Server:
         """Attempts too, and pushes."""
         return [request for request in self.traffic if request.is_write]
 
+    @property
+    def downloaded(self):
+        """The bytes that git was sent."""
+        return sum(len(answer) for answer in self._git_answers())
+
+    @property
+    def fetches(self):
+        """How many packs git was sent."""
+        return sum(b"PACK" in answer for answer in self._git_answers())
+
+    def _git_answers(self):
+        return [request.answer for request in self.traffic if request.is_git and isinstance(request.answer, bytes)]
+
     def fail(self, method, pattern, status=None, **how):
         """Order a Fault for the next request in which both patterns are found."""
         self.faults.append(fault := Fault(method, pattern, status, **how))

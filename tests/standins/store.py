@@ -53,7 +53,7 @@ class Store:
         self.point(repository, "refs/scratch", None)
         return commit.decode().strip()
 
-    def serve(self, request, repository, action):
+    def serve(self, request, repository, action, *, partial=False):
         """Answer one request of git's HTTP protocol, through git's own server."""
         variables = {
             "PATH": os.environ["PATH"],
@@ -64,6 +64,11 @@ class Store:
             "QUERY_STRING": "".join(f"{key}={value}" for key, value in request.query.items()),
             "CONTENT_TYPE": request.headers.get("Content-Type", ""),
             "HTTP_CONTENT_ENCODING": request.headers.get("Content-Encoding", ""),
+            "GIT_CONFIG_COUNT": "2" if partial else "0",
+            "GIT_CONFIG_KEY_0": "uploadpack.allowFilter",
+            "GIT_CONFIG_VALUE_0": "true",
+            "GIT_CONFIG_KEY_1": "uploadpack.allowAnySHA1InWant",
+            "GIT_CONFIG_VALUE_1": "true",
             "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
         }
         output = subprocess.run(["git", "http-backend"], input=request.body, env=variables, capture_output=True).stdout

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from docsbot.bot.review import ReviewOutcome, update_pull_request
 from docsbot.cli.forge_options import add_to_job_summary
 from docsbot.cli.review import add_update_options, describe, update_options
-from docsbot.forges.ci_event import pull_requests_of_event
+from docsbot.forges import pull_requests_of_event
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
 

@@ -1,20 +1,15 @@
-"""The forges. To add one, write its `Host`, `Forge` and `Tracker`, and name the host in HOSTS.
-
-That serves `review`, commands and `triage`. Its own CI service and webhooks each need a reader for their events.
-"""
+"""The forges. Each is one folder, with its client, event readers and workflows, and one line in FORGES."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from docsbot.forges.gitcode.forge import GitCodeHost
-from docsbot.forges.github.forge import GitHubHost
-from docsbot.forges.protocol import Forge, Host
+from docsbot.forges.gitcode.events import GITCODE
+from docsbot.forges.github.events import GITHUB
+from docsbot.forges.protocol import Forge
 from docsbot.model.errors import DocsbotError
 
-HOSTS: dict[str, Callable[[Mapping[str, str]], Host]] = {
-    "github": GitHubHost,
-    "gitcode": GitCodeHost,
-}
+FORGES = {"github": GITHUB, "gitcode": GITCODE}
+HOSTS = {name: adapter.connect for name, adapter in FORGES.items()}
 
 _ADDRESS = (
     r"(?i)(?P<origin>https?://[^/@]+)/(?P<repository>[^/]+/[^/?#]+?)(?:\.git)?"
@@ -31,7 +26,16 @@ def locate(url: str, environment: Mapping[str, str]) -> tuple[Forge, int | None]
     if not address:
         raise DocsbotError("expected an address such as https://github.com/OWNER/NAME/pull/1")
     origin = address["origin"].lower().replace("://www.", "://")
-    for connect in HOSTS.values():
-        if origin in (host := connect(environment)).origins:
+    for adapter in FORGES.values():
+        if origin in (host := adapter.connect(environment)).origins:
             return host.forge(address["repository"]), int(address["number"]) if address["number"] else None
     raise DocsbotError(f"{origin} is not a configured forge; set GITHUB_API_URL or GITCODE_API_URL to its API")
+
+
+def pull_requests_of_event(environment: Mapping[str, str]) -> tuple[Forge, list[int]]:
+    """The pull requests that this CI job was started for."""
+    # Other forges' runners set some of GitHub's variables too, so GitHub is asked last.
+    for adapter in reversed(FORGES.values()):
+        if found := adapter.read_ci_event(environment):
+            return found
+    raise DocsbotError("this is not a GitHub or GitCode Actions job; elsewhere, run `docsbot review PR_URL`")

@@ -1,17 +1,22 @@
 """What docsbot needs from a forge, and the values that cross that line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from msgspec import Struct
 
+from docsbot.forges.events import Headers, Webhook
 from docsbot.git.remote import Remote
 
 if TYPE_CHECKING:
     from docsbot.forges.tracking import Tracker
 
 StatusState = Literal["success", "failure", "pending", "error"]
+EventKind = Literal[
+    "comment", "line comment", "approval", "change request", "review", "push", "edit", "opening", "label"
+]
+"""An `opening` reopens it or takes it out of draft. An `edit` is any other step, such as a new description."""
 
 
 class PullRequest(Struct, frozen=True, kw_only=True):
@@ -21,6 +26,9 @@ class PullRequest(Struct, frozen=True, kw_only=True):
     url: str
     state: Literal["open", "closed", "merged"]
     author: str
+    created_at: datetime = datetime.min
+    updated_at: datetime = datetime.min
+    """Robots move it too, so it only tells that something may have changed."""
     title: str = ""
     description: str = ""
     draft: bool = False
@@ -64,6 +72,21 @@ class Status(Struct, frozen=True):
     description: str = ""
 
 
+class Event(Struct, frozen=True):
+    kind: EventKind
+    actor: str
+    at: datetime
+    text: str = ""
+    """What was written, or the name of the label that was added."""
+    by_member: bool = False
+    path: str = ""
+    """Of a line comment, where the forge tells."""
+    thread: str = ""
+    resolved: bool = False
+    head: str = ""
+    """The commit that a review was of."""
+
+
 class Conversation(Struct, frozen=True, kw_only=True):
     """A pull request and all that has been said on it, oldest first."""
 
@@ -75,6 +98,8 @@ class Conversation(Struct, frozen=True, kw_only=True):
     threads: tuple[Thread, ...] = ()
     status: Status | None = None
     """docsbot's own, on the current head."""
+    events: tuple[Event, ...] = ()
+    """What was done on it, in any order, if that was asked for. Ordinary pushes are read from git."""
 
 
 class InlineComment(Struct, frozen=True):
@@ -94,7 +119,7 @@ class WorkflowRun(Struct, frozen=True, kw_only=True):
 
 
 class Forge(Protocol):
-    """One repository on a forge, for use by one thread. Methods raise the errors of `docsbot.forges.transport`."""
+    """One repository on a forge, for one job in one thread. Methods raise the errors of `docsbot.forges.transport`."""
 
     repository: str
     host_names: tuple[str, ...]
@@ -104,10 +129,21 @@ class Forge(Protocol):
     fence: Literal["suggestion", "diff"]
     retry_seconds: float
     """The first pause after a failure that may pass."""
+    batch_size: int
+    """How many pull requests `conversations` can read for the price of one."""
 
     def pull_request(self, number: int) -> PullRequest: ...
 
-    def conversation(self, number: int) -> Conversation: ...
+    def open_pulls(self) -> list[PullRequest]:
+        """Oldest first, at one request for each hundred. A page that cannot be read fails the whole list."""
+
+    def pulls_of_run(self, owner: str, branch: str) -> list[int]:
+        """The open pull requests from the branch that a workflow ran on."""
+
+    def conversation(self, number: int, *, events: bool = False) -> Conversation: ...
+
+    def conversations(self, pulls: Sequence[PullRequest], thorough: Collection[int]) -> list[Conversation]:
+        """With their events, or not at all. Events that cost a request of their own come only for the `thorough`."""
 
     def can_write(self, login: str) -> bool: ...
 
@@ -129,6 +165,12 @@ class Forge(Protocol):
 
     def set_status(self, pull: PullRequest, status: Status) -> None: ...
 
+    def add_label(self, number: int, label: str) -> None: ...
+
+    def remove_label(self, number: int, label: str) -> None: ...
+
+    def close(self, pull: PullRequest) -> None: ...
+
     def patches(self, number: int) -> dict[str, str]:
         """Diff hunks by path, for the first hundred files or more of a pull request that is not worth fetching."""
 
@@ -144,8 +186,7 @@ class Forge(Protocol):
     def sibling(self, repository: str) -> "Forge | None":
         """Another repository on this forge, unless it is private: what is read there gets quoted here."""
 
-    def tracker(self) -> "Tracker":
-        """For one sweep or triage, during which it may remember the members."""
+    def tracker(self) -> "Tracker": ...
 
     def remote(self, repository: str) -> Remote:
         """How git reaches a repository on this forge, with a token that is fresh now."""
@@ -164,3 +205,15 @@ class Host(Protocol):
     """The web addresses under which its repositories are known."""
 
     def forge(self, repository: str) -> Forge: ...
+
+
+class Adapter(Struct, frozen=True):
+    """All that a forge's folder offers besides its workflows."""
+
+    connect: Callable[[Mapping[str, str]], Host]
+    read_ci_event: Callable[[Mapping[str, str]], tuple[Forge, list[int]] | None]
+    """The pull requests that a job was started for, or None outside this forge's CI."""
+    is_genuine: Callable[[Headers, bytes, bytes], bool]
+    """Takes a webhook's raw body and the secret."""
+    read_webhook: Callable[[Headers, bytes], Webhook]
+    """Raises msgspec.DecodeError."""

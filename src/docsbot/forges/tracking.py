@@ -1,71 +1,47 @@
-"""What triage and the server's sweep need from a forge, and the values that cross that line."""
+"""Triage's view of a forge."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Any
 
 from msgspec import Struct
 
-from docsbot.forges.protocol import Comment, PullRequest
-
-EventKind = Literal[
-    "comment", "line comment", "approval", "change request", "review", "push", "edit", "opening", "label"
-]
-"""An `opening` reopens it or takes it out of draft. An `edit` is any other step, such as a new description."""
+from docsbot.forges.protocol import Comment, Conversation, PullRequest
+from docsbot.forges.protocol import Event as Event
+from docsbot.forges.protocol import EventKind as EventKind
 
 
 class OpenPull(Struct, frozen=True):
     pull: PullRequest
     created_at: datetime
     updated_at: datetime
-    """Robots move it too, so it only tells that something may have changed."""
-
-
-def dated(pull: PullRequest, created: str, updated: str) -> OpenPull:
-    return OpenPull(pull, datetime.fromisoformat(created), datetime.fromisoformat(updated or created))
-
-
-class Event(Struct, frozen=True):
-    kind: EventKind
-    actor: str
-    at: datetime
-    text: str = ""
-    """What was written, or the name of the label that was added."""
-    by_member: bool = False
-    path: str = ""
-    """Of a line comment, where the forge tells."""
-    thread: str = ""
-    resolved: bool = False
-    head: str = ""
-    """The commit that a review was of."""
 
 
 class History(Struct, frozen=True):
-    """A pull request and what was done on it, in any order. Ordinary pushes are read from git."""
-
     listed: OpenPull
     login: str
-    """Whom the token speaks as."""
     comments: tuple[Comment, ...]
-    """Oldest first."""
     events: tuple[Event, ...]
 
 
-class Tracker(Protocol):
-    batch_size: int
-    """How many pull requests `histories` can read for the price of one."""
+def _history(found: Conversation) -> History:
+    pull = found.pull
+    return History(OpenPull(pull, pull.created_at, pull.updated_at), found.login, found.comments, found.events)
+
+
+class Tracker:
+    def __init__(self, forge: Any) -> None:
+        self._forge, self.batch_size = forge, forge.batch_size
+        self.add_label, self.remove_label = forge.add_label, forge.remove_label
 
     def open_pulls(self) -> list[OpenPull]:
-        """Oldest first, at one request for each hundred. A page that cannot be read fails the whole list."""
+        return [OpenPull(pull, pull.created_at, pull.updated_at) for pull in self._forge.open_pulls()]
 
     def histories(self, pulls: Sequence[OpenPull], thorough: Collection[int]) -> list[History]:
-        """Whole or not at all. Events that cost a request of their own come only for the `thorough` numbers."""
+        return [_history(found) for found in self._forge.conversations([item.pull for item in pulls], thorough)]
 
     def refetch(self, number: int) -> History:
-        """Everything, read afresh."""
+        return _history(self._forge.conversation(number, events=True))
 
-    def add_label(self, number: int, label: str) -> None: ...
-
-    def remove_label(self, number: int, label: str) -> None: ...
-
-    def close(self, listed: OpenPull) -> None: ...
+    def close(self, listed: OpenPull) -> None:
+        self._forge.close(listed.pull)

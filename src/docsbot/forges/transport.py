@@ -30,7 +30,11 @@ class NotFoundError(ForgeError):
     """It is not there, or the token may not see it."""
 
 
-class ForbiddenError(ForgeError):
+class AccessError(ForgeError):
+    """The forge does not accept the token, until someone mends that."""
+
+
+class ForbiddenError(AccessError):
     """The token may not do this."""
 
 
@@ -188,4 +192,4 @@ def _refusal(status: int) -> type[DocsbotError]:
     if status < 400:
         # The repository was renamed meanwhile, and the next read gives its new name.
         return OutcomeUnknownError
-    return {401: ForgeError, 403: ForbiddenError, 404: NotFoundError, 410: NotFoundError}.get(status, RejectedError)
+    return {401: AccessError, 403: ForbiddenError, 404: NotFoundError, 410: NotFoundError}.get(status, RejectedError)

@@ -6,14 +6,16 @@ from uuid import uuid4
 
 import msgspec
 from flask import Flask, Response, abort, request
-from msgspec.structs import replace
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import HTTPException
 
+from docsbot.bot.state import MARKER_START
+from docsbot.forges import FORGES
+from docsbot.forges.events import Webhook
 from docsbot.server.database import Database, problem_of
+from docsbot.server.jobs import Job
 from docsbot.server.queue import JobQueue
 from docsbot.server.settings import ServerSettings
-from docsbot.server.webhooks import PARSERS, Delivery
 
 # GitHub sends nothing larger.
 MAX_BODY_BYTES = 25 * 2**20
@@ -30,9 +32,10 @@ def create_app(settings: ServerSettings, database: Database, queue: JobQueue) ->
         served = settings.find(forge, delivery.repository)
         if delivery.repository and not served:
             abort(403, f"this server is not set to serve {forge}:{delivery.repository}")
-        if not (served and delivery.job):
+        trigger = delivery.trigger
+        if not (served and trigger) or trigger.comment.startswith(MARKER_START):
             return _answer(200, "nothing to do")
-        job = replace(delivery.job, repository=served.repository)
+        job = Job(trigger.kind, forge, served.repository, trigger.number, trigger.head)
         database.ping()  # The queue would wait for a lost database, for longer than a forge waits for its answer.
         is_new = queue.add(job, delivery.id or uuid4().hex, again_if_failed=True)
         outcome = "stored" if is_new else "already stored"
@@ -58,15 +61,15 @@ def create_app(settings: ServerSettings, database: Database, queue: JobQueue) ->
     return app
 
 
-def _read_delivery(forge: str, secret: bytes) -> Delivery:
-    parser = PARSERS.get(forge) or abort(404, f"webhooks go to /webhooks/{' or /webhooks/'.join(PARSERS)}")
+def _read_delivery(forge: str, secret: bytes) -> Webhook:
+    adapter = FORGES.get(forge) or abort(404, f"webhooks go to /webhooks/{' or /webhooks/'.join(FORGES)}")
     headers, body = {name.lower(): value for name, value in request.headers}, request.get_data()
-    if not parser.is_genuine(headers, body, secret):
+    if not adapter.is_genuine(headers, body, secret):
         abort(401, "the signature is missing, or not made with DOCSBOT_WEBHOOK_SECRET")
     if body.startswith(b"payload="):  # A form is the default in GitHub's webhook settings.
         body = unquote_to_bytes(body.removeprefix(b"payload=").replace(b"+", b" "))
     try:
-        return parser.read(headers, body)
+        return adapter.read_webhook(headers, body)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         abort(400, f"the body is not a {forge} event: {error}")
 

@@ -1,28 +1,23 @@
 """GitCode, also known as AtomGit. It has labels in place of statuses, and no reviews or suggestion blocks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
+from msgspec.structs import replace
+
 from docsbot.forges.gitcode.client import GitCodeClient
-from docsbot.forges.gitcode.tracker import GitCodeTracker
-from docsbot.forges.gitcode.values import comment_from, pull_from, thread_from
-from docsbot.forges.protocol import (
-    Comment,
-    Conversation,
-    InlineComment,
-    PullRequest,
-    Status,
-    StatusState,
-    Thread,
-    WorkflowRun,
-)
+from docsbot.forges.gitcode.values import STATUS_LABELS, conversation_from, events_in_log, events_in_notes, pull_from
+from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
+from docsbot.forges.tracking import Tracker
 from docsbot.forges.transport import (
     ForbiddenError,
     ForgeError,
     NotFoundError,
+    OutcomeUnknownError,
     RateLimiter,
     RejectedError,
     Transport,
@@ -36,12 +31,6 @@ from docsbot.git.remote import Remote
 from docsbot.model.errors import DocsbotError
 
 DEVELOPER = 30
-STATUS_LABELS: dict[StatusState, tuple[str, str]] = {
-    "success": ("docsbot-passed", "#1a7f37"),
-    "failure": ("docsbot-failed", "#cf222e"),
-    "pending": ("docsbot-pending", "#bf8700"),
-    "error": ("docsbot-error", "#6e7781"),
-}
 
 
 class GitCodeHost:
@@ -65,6 +54,7 @@ class GitCodeHost:
 
 
 class GitCode:
+    batch_size = 1
     comment_limit = 30_000
     fence: Literal["suggestion", "diff"] = "diff"
 
@@ -90,18 +80,41 @@ class GitCode:
     def pull_request(self, number: int) -> PullRequest:
         return pull_from(self.client.get(f"{self.path}/pulls/{number}"), self.repository, self.web_url)
 
-    def conversation(self, number: int) -> Conversation:
-        notes = sorted(self.client.pages(f"{self.path}/pulls/{number}/comments"), key=lambda note: int(note["id"]))
-        pull = self.pull_request(number)
-        states = [state for state, (label, _) in STATUS_LABELS.items() if label in pull.labels]
-        flat = [comment_from(item) for note in notes for item in (note, *(note.get("reply") or ()))]
-        return Conversation(
-            pull=pull,
-            login=self.login(),
-            comments=tuple(sorted(flat, key=lambda comment: comment.id)),
-            threads=tuple(thread_from(note) for note in notes if note.get("comment_type") == "diff_comment"),
-            status=Status(states[0]) if len(states) == 1 else None,
-        )
+    def open_pulls(self) -> list[PullRequest]:
+        # In this order a pull request that is opened meanwhile shifts no page.
+        listed = self.client.pages(f"{self.path}/pulls", state="open", sort="created", direction="asc")
+        return [pull_from(data, self.repository, self.web_url) for data in listed]
+
+    def pulls_of_run(self, owner: str, branch: str) -> list[int]:
+        """GitCode sends no event for a workflow run."""
+        return []
+
+    def conversation(self, number: int, *, events: bool = False) -> Conversation:
+        notes = self._list(number, "comments")
+        found = conversation_from(self.pull_request(number), self.login(), notes)
+        return self._with_events(found, notes, thorough=True) if events else found
+
+    def conversations(self, pulls: Sequence[PullRequest], thorough: Collection[int]) -> list[Conversation]:
+        """Requests are scarce here, so most cost one."""
+        return [
+            self._with_events(conversation_from(pull, self.login(), notes), notes, pull.number in thorough)
+            for pull in pulls
+            for notes in [self._list(pull.number, "comments")]
+        ]
+
+    def _with_events(self, conversation: Conversation, notes: Sequence[Any], thorough: bool) -> Conversation:
+        log = self._list(conversation.pull.number, "operate_logs") if thorough else []
+        return replace(conversation, events=(*events_in_notes(notes, self._members), *events_in_log(log)))
+
+    def _list(self, number: int, what: str) -> list[Any]:
+        return list(self.client.pages(f"{self.path}/pulls/{number}/{what}"))
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        try:
+            return frozenset(member["login"].lower() for member in self.client.pages(f"{self.path}/collaborators"))
+        except ForbiddenError:
+            return frozenset()  # Then only line comments hand the turn to an author.
 
     def pull_of_run(self, run: str) -> int | None:
         found = self.client.get(f"{self.path}/actions/runs/{quote(run, safe='')}").get("pull_request_id")
@@ -162,7 +175,7 @@ class GitCode:
         if wanted not in pull.labels:
             self.add_label(pull.number, wanted, colour)
 
-    def add_label(self, number: int, label: str, colour: str) -> None:
+    def add_label(self, number: int, label: str, colour: str = "#6e7781") -> None:
         if (self.repository, label) not in self._host.known_labels:
             with suppress(ForgeError):  # It usually exists already.
                 self.client.write("POST", f"{self.path}/labels", form={"name": label, "color": colour})
@@ -172,6 +185,12 @@ class GitCode:
     def remove_label(self, number: int, label: str) -> None:
         with suppress(NotFoundError):
             self.client.write("DELETE", f"{self.path}/pulls/{number}/labels/{quote(label, safe='')}")
+
+    def close(self, pull: PullRequest) -> None:
+        # Some clients report that the title is required, and that a close can succeed without closing.
+        self.client.write("PATCH", f"{self.path}/pulls/{pull.number}", {"state": "closed", "title": pull.title})
+        if self.pull_request(pull.number).state == "open":
+            raise OutcomeUnknownError("GitCode accepted the request to close, but the pull request is still open")
 
     def patches(self, number: int) -> dict[str, str]:
         files = {
@@ -196,8 +215,8 @@ class GitCode:
         other = GitCode(self._host, repository)
         return other if self.client.get(other.path).get("private") in (False, 0) else None
 
-    def tracker(self) -> GitCodeTracker:
-        return GitCodeTracker(self)
+    def tracker(self) -> Tracker:
+        return Tracker(self)
 
     def remote(self, repository: str) -> Remote:
         url = f"{self.web_url}/{repository_name(repository)}.git"

@@ -1,7 +1,7 @@
 """GitHub and GitHub Enterprise Server."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
@@ -10,10 +10,11 @@ from urllib.parse import quote
 
 import requests
 
-from docsbot.forges.github import queries as queries
+from docsbot.forges.github import queries
 from docsbot.forges.github.client import AppTokens, GitHubClient
-from docsbot.forges.github.tracker import GitHubTracker
+from docsbot.forges.github.values import TESTING_EVENTS, conversation_from, pull_from
 from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
+from docsbot.forges.tracking import Tracker
 from docsbot.forges.transport import (
     MAX_PAGES,
     ForgeError,
@@ -21,6 +22,7 @@ from docsbot.forges.transport import (
     RateLimiter,
     RejectedError,
     Response,
+    TemporaryError,
     Transport,
     address_from,
     number_from,
@@ -34,8 +36,7 @@ from docsbot.model.messages import shortened
 
 LONGEST_STATUS = 140
 MAX_ARTIFACTS = 30
-# Under other events, such as a comment, a run's `head_sha` is not what was tested.
-TESTING_EVENTS = ("pull_request", "push", "workflow_dispatch")
+SMALL_PAGE = 25
 
 
 class GitHubHost:
@@ -58,6 +59,7 @@ class GitHubHost:
 
 
 class GitHub:
+    batch_size = 10
     comment_limit = 65_000
     fence: Literal["suggestion", "diff"] = "suggestion"
 
@@ -74,38 +76,66 @@ class GitHub:
         return f"/repos/{self.repository}"
 
     def pull_request(self, number: int) -> PullRequest:
-        return queries.pull_from(self._query(queries.PULL_REQUEST, number)["repository"]["pullRequest"])
+        return pull_from(self._query(queries.PULL_REQUEST, number=number)["repository"]["pullRequest"])
 
-    def conversation(self, number: int) -> Conversation:
-        nodes: dict[str, list[Any]] = {"comments": [], "reviews": [], "reviewThreads": []}
-        cursors = dict.fromkeys(nodes)
-        for _ in range(MAX_PAGES):
-            data = self._query(queries.CONVERSATION, number, context=queries.STATUS_CONTEXT, **cursors)
-            pull = data["repository"]["pullRequest"]
-            for name, found in nodes.items():
-                found += pull[name]["nodes"]
-                cursors[name] = pull[name]["pageInfo"]["endCursor"] or cursors[name]
-            if not any(pull[name]["pageInfo"]["hasNextPage"] for name in nodes):
-                return Conversation(
-                    pull=queries.pull_from(pull),
-                    login=data["viewer"]["login"],
-                    comments=queries.comments_from(nodes),
-                    threads=tuple(queries.thread_from(n) for n in nodes["reviewThreads"] if n["comments"]["nodes"]),
-                    status=queries.status_from(pull),
-                )
-        raise ForgeError(f"the pull request has more comments than the limit of {MAX_PAGES * 100:,}")
+    def open_pulls(self) -> list[PullRequest]:
+        pulls: list[PullRequest] = []
+        size, after = 100, None
+        while len(pulls) < MAX_PAGES * 100:
+            try:
+                page = self._query(queries.OPEN_PULLS, size=size, after=after)["repository"]["pullRequests"]
+            except TemporaryError:
+                if size == SMALL_PAGE:
+                    raise
+                size = SMALL_PAGE  # GitHub gives up on a query after ten seconds.
+                continue
+            pulls += map(pull_from, page["nodes"])
+            after = page["pageInfo"]["endCursor"]
+            if not page["pageInfo"]["hasNextPage"]:
+                return pulls
+        raise ForgeError(f"{self.repository} has more open pull requests than the limit of {MAX_PAGES * 100:,}")
 
-    def _query(self, query: str, number: int, **variables: object) -> Any:
-        owner, name = self.repository.split("/")
-        data = self.client.graphql(query, owner=owner, name=name, number=number, **variables)
-        # Reads follow a renamed repository, but writes do not.
-        self.repository = repository_name(data["repository"]["pullRequest"]["repository"]["nameWithOwner"])
-        return data
+    def pulls_of_run(self, owner: str, branch: str) -> list[int]:
+        # Looking up by commit would miss those from forks.
+        pulls = self.client.get(f"{self.path}/pulls", head=f"{owner}:{branch}", state="open", per_page=100)
+        return [pull["number"] for pull in pulls]
 
     def pulls_from(self, owner: str, branch: str, sha: str) -> list[int]:
-        """The open pull requests whose head is this commit. Looking up by commit misses those from forks."""
-        pulls = self.client.get(f"{self.path}/pulls", head=f"{owner}:{branch}", state="open", per_page=100)
-        return [pull["number"] for pull in pulls if pull["head"]["sha"] == sha]
+        return self.pulls_of_run(owner, branch)
+
+    def conversation(self, number: int, *, events: bool = False) -> Conversation:
+        return self._conversations([number], events)[0]
+
+    def conversations(self, pulls: Sequence[PullRequest], thorough: Collection[int]) -> list[Conversation]:
+        return self._conversations([pull.number for pull in pulls], events=True)
+
+    def _conversations(self, numbers: Sequence[int], events: bool) -> list[Conversation]:
+        def read(numbers: Sequence[int], **cursors: str | None) -> Any:
+            pulls = " ".join(f"p{number}: pullRequest(number: {number}) {{ ...conversation }}" for number in numbers)
+            query = queries.CONVERSATIONS.replace("PULLS", pulls)
+            return self._query(query, context=queries.STATUS_CONTEXT, events=events, **cursors)
+
+        def completed(number: int) -> Any:
+            node = page = first["repository"][f"p{number}"]
+            cursors = dict.fromkeys(name for name in queries.PAGED_LISTS if name in node)
+            for _ in range(MAX_PAGES):
+                if not any(page[name]["pageInfo"]["hasNextPage"] for name in cursors):
+                    return node
+                cursors = {name: page[name]["pageInfo"]["endCursor"] or last for name, last in cursors.items()}
+                page = read([number], **cursors)["repository"][f"p{number}"]
+                for name in cursors:
+                    node[name]["nodes"] += page[name]["nodes"]
+            raise ForgeError(f"the pull request's conversation is longer than the limit of {MAX_PAGES} pages")
+
+        first = read(numbers)
+        return [conversation_from(completed(number), first["viewer"]["login"]) for number in numbers]
+
+    def _query(self, query: str, **variables: object) -> Any:
+        owner, name = self.repository.split("/")
+        data = self.client.graphql(query, owner=owner, name=name, **variables)
+        # Reads follow a renamed repository, but writes do not.
+        self.repository = repository_name(data["repository"]["nameWithOwner"])
+        return data
 
     def can_write(self, login: str) -> bool:
         with suppress(NotFoundError):
@@ -143,6 +173,16 @@ class GitHub:
     def set_status(self, pull: PullRequest, status: Status) -> None:
         body = {"state": status.state, "description": _status_text(status), "target_url": pull.url}
         self.client.write("POST", f"{self.path}/statuses/{pull.head_sha}", {"context": queries.STATUS_CONTEXT, **body})
+
+    def add_label(self, number: int, label: str) -> None:
+        self.client.write("POST", f"{self.path}/issues/{number}/labels", {"labels": [label]})
+
+    def remove_label(self, number: int, label: str) -> None:
+        with suppress(NotFoundError):
+            self.client.write("DELETE", f"{self.path}/issues/{number}/labels/{quote(label, safe='')}")
+
+    def close(self, pull: PullRequest) -> None:
+        self.client.write("PATCH", f"{self.path}/pulls/{pull.number}", {"state": "closed"})
 
     def patches(self, number: int) -> dict[str, str]:
         files = self.client.get(f"{self.path}/pulls/{number}/files", per_page=100)
@@ -196,8 +236,8 @@ class GitHub:
         other.repository = repository_name(found["full_name"])
         return None if found["private"] else other
 
-    def tracker(self) -> GitHubTracker:
-        return GitHubTracker(self)
+    def tracker(self) -> Tracker:
+        return Tracker(self)
 
     def remote(self, repository: str) -> Remote:
         return Remote(f"{self.web_url}/{repository_name(repository)}.git", "x-access-token", self.client.token())
