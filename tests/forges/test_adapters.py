@@ -91,6 +91,15 @@ def test_a_status_is_cut_to_what_github_takes(github):
     assert forge.shows_status(forge.conversation(1), status)
 
 
+def test_triages_reading_needs_no_access_to_statuses(github):
+    start(github)
+    github.open_pull(ONE_VERSION).record("review-requested", "maintainer")
+    github.may_read_statuses = False
+    forge = connect(github)
+    (conversation,) = forge.conversations(forge.open_pulls(), ())
+    assert [event.kind for event in conversation.events] == ["review request"]
+
+
 def test_a_deleted_fork_is_still_reviewed(forge):
     start(forge)
     pull = forge.open_pull(ONE_VERSION)

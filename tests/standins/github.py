@@ -29,6 +29,7 @@ class GitHubStandIn(Graph, StandIn):
         """New names by old."""
         self.statuses = {}
         """By commit, then context."""
+        self.may_read_statuses = True
         self.runs = []
         self.uploads = {}
         self.app_key = None

@@ -112,7 +112,12 @@ class Graph:
             status = self.statuses[commit].get(name)
             return status and {"state": status["state"].upper(), "description": status["description"]}
 
-        return {"oid": commit, "status": {"context": context} if commit in self.statuses else None}
+        def status(_):
+            if not self.may_read_statuses:
+                raise GraphQLError("Resource not accessible by integration", extensions={"type": "FORBIDDEN"})
+            return {"context": context} if commit in self.statuses else None
+
+        return {"oid": commit, "status": status}
 
     def thread_node(self, note):
         return {

@@ -14,7 +14,16 @@ if TYPE_CHECKING:
 
 StatusState = Literal["success", "failure", "pending", "error"]
 EventKind = Literal[
-    "comment", "line comment", "approval", "change request", "review", "push", "edit", "opening", "label"
+    "comment",
+    "line comment",
+    "approval",
+    "change request",
+    "review",
+    "review request",
+    "push",
+    "edit",
+    "opening",
+    "label",
 ]
 """An `opening` reopens it or takes it out of draft. An `edit` is any other step, such as a new description."""
 
@@ -97,7 +106,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     """Those in threads too."""
     threads: tuple[Thread, ...] = ()
     status: Status | None = None
-    """docsbot's own, on the current head."""
+    """docsbot's own, on the current head. It may be left out when the events are asked for."""
     events: tuple[Event, ...] = ()
     """What was done on it, in any order, if that was asked for. Ordinary pushes are read from git."""
 

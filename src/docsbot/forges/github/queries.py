@@ -35,6 +35,7 @@ query($owner: String!, $name: String!, $size: Int!, $after: String) {
 
 PAGED_LISTS = ("comments", "reviews", "reviewThreads", "timelineItems")
 # PULLS stands for the pull requests to read. `viewer` answers for every kind of token, which `GET /user` does not.
+# Triage, which reads the events, has a token that may not read statuses.
 CONVERSATIONS = (
     """
 query($owner: String!, $name: String!, $context: String!, $events: Boolean!,
@@ -45,7 +46,7 @@ query($owner: String!, $name: String!, $context: String!, $events: Boolean!,
 fragment conversation on PullRequest {
   ...pull lastEditedAt
   editor { __typename login }
-  commits(last: 1) { nodes { commit { oid status { context(name: $context) { state description } } } } }
+  ...status @skip(if: $events)
   comments(first: 100, after: $comments) {
     pageInfo { hasNextPage endCursor }
     nodes { fullDatabaseId createdAt ...said }
@@ -74,6 +75,9 @@ fragment conversation on PullRequest {
       ... on ReviewRequestedEvent { createdAt actor { __typename login } }
     }
   }
+}
+fragment status on PullRequest {
+  commits(last: 1) { nodes { commit { oid status { context(name: $context) { state description } } } } }
 }
 fragment said on Comment { body lastEditedAt authorAssociation author { __typename login } }"""
     + _PULL

@@ -15,6 +15,7 @@ _ITEMS: dict[str, EventKind] = {
     "LabeledEvent": "label",
     "ReadyForReviewEvent": "opening",
     "ReopenedEvent": "opening",
+    "ReviewRequestedEvent": "review request",
 }
 _REVIEWS: dict[str, EventKind] = {"APPROVED": "approval", "CHANGES_REQUESTED": "change request"}
 
@@ -72,7 +73,7 @@ def conversation_from(node: dict[str, Any], login: str) -> Conversation:
         login=login,
         comments=tuple(sorted(map(comment_from, said), key=lambda comment: comment.created_at)),
         threads=tuple(map(_thread_from, threads)),
-        status=_status_from(node),
+        status=_status_from(node) if "commits" in node else None,
         events=tuple(_events(node)) if "timelineItems" in node else (),
     )
 
@@ -113,7 +114,7 @@ def _events(node: dict[str, Any]) -> Iterator[Event]:
             # A line comment is written some time before its review shows it to the author.
             yield _said("line comment", comment, comment["publishedAt"] or comment["createdAt"], **place)
     for item in node["timelineItems"]["nodes"]:
-        kind, at = _ITEMS.get(item["__typename"], "edit"), datetime.fromisoformat(item["createdAt"])
+        kind, at = _ITEMS[item["__typename"]], datetime.fromisoformat(item["createdAt"])
         yield Event(kind, login_of(item["actor"]), at, item["label"]["name"] if kind == "label" else "")
     if node["lastEditedAt"]:
         yield Event("edit", login_of(node["editor"]), datetime.fromisoformat(node["lastEditedAt"]))
