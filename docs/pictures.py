@@ -12,6 +12,7 @@ from docsbot.git import Change, Repository
 from docsbot.model.settings.loading import load_settings
 from docsbot.render.comment import render_comment
 from docsbot.review.check import check
+from docsbot.review.context import ReviewInputs
 from tests.helpers.repos import DOCSBOT
 
 IMAGES = Path(__file__).parent / "images"
@@ -27,7 +28,9 @@ a { color: #0969da; text-decoration: none } ol { margin-top: 0 }
 def comment(example):
     with Repository(example) as repository:
         change = Change(repository, "main", "more-support")
-        report = check(change, load_settings(change.tip.text(".docsbot.yml")), file_url="https://example.org/{path}")
+        report = check(
+            change, load_settings(change.tip.text(".docsbot.yml")), ReviewInputs(file_url="https://example.org/{path}")
+        )
     return STYLE + MarkdownIt().enable("table").render(render_comment(report))
 
 

@@ -7,9 +7,12 @@ from itertools import count
 
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings.loading import load_settings
+from docsbot.model.tree import PatchedTree
 from docsbot.pages.entries import split_fields
-from docsbot.review.rules.support import review_support
-from docsbot.site.entry_changes import PageChange, entry_changes
+from docsbot.review.catalog import all_rules
+from docsbot.review.page import DocsPage
+from docsbot.site.docs_tree import DocsTree
+from docsbot.site.entry_changes import entry_changes
 from docsbot.site.placeholders import expand, templatize
 from docsbot.site.versions import Version
 from docsbot.sync.merge.page import compare
@@ -21,6 +24,7 @@ from tests.helpers.support import NEWEST, SETTINGS, VOCABULARY, at, parse
 
 VERSION = Version("docs/pytorch_2-10-0", NEWEST, (2, 10, 0))
 WITHOUT_MENUS = load_settings(SETTINGS + "  menus: []\n")
+PAGE_RULES = [rule for rule in all_rules() if "blocks sync" in rule.tags or rule.id == "support/stray-field"]
 SCRAPS = [
     *(
         "\n",
@@ -154,9 +158,12 @@ def fuzz_parsers(seed):
     for index in new.entry_indexes:
         fields = split_fields(new.blocks[index], VOCABULARY).values()
         assert "".join(field.prefix + field.value for field in fields) == new.blocks[index].text
-    change = PageChange(VERSION, "page.md", old, new, entry_changes(old, new))
-    for finding in review_support([change], None, WITHOUT_MENUS):
-        assert 1 <= finding.line <= text.count("\n") + 1
+    docs = DocsTree(PatchedTree(None, {}), WITHOUT_MENUS)
+    page, base = (DocsPage("page.md", expand(side.text, VERSION), docs, side, VERSION) for side in (new, old))
+    page.compare_with(base)
+    entry_changes(old, new)
+    for found in (found for rule in PAGE_RULES for found in rule.check(page)):
+        assert 1 <= found.line <= text.count("\n") + 1
     parse_waivers(damaged(chance, "/docsbot skip-versions 2.9 torch.abs -- why\n" * 2, 3))
     try:
         load_settings(damaged(chance, SETTINGS + "rules: {mirror/missing: off}\nsupport:\n  member: '(a)'\n", 2))

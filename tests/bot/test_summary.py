@@ -247,4 +247,4 @@ def test_the_review_says_when_the_target_already_has_the_edits(forge):
     pull = forge.open_pull(ALL_VERSIONS)
     forge.commit(ALL_VERSIONS)
     (finding,) = [found for found in update(pull).report.findings if found.rule == "mirror/superseded"]
-    assert finding.message in pull.summary.body
+    assert finding.message.render("en") in pull.summary.body

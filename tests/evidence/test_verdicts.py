@@ -180,8 +180,8 @@ def test_text_from_results_stays_text(claim):
 
 
 def test_a_local_check_says_that_it_did_not_follow_links(claim):
-    assert "does not read them" in review(claim, "Tests: acme/torch#7").remarks[0]
-    assert review(claim, "Tests: acme/torch#7", linked=()).remarks == ()
+    assert "does not read them" in review(claim, "Tests: acme/torch#7").notices[0]
+    assert review(claim, "Tests: acme/torch#7", linked=()).notices == ()
 
 
 def test_a_fingerprint_stored_by_an_earlier_release_still_fits(repo):

@@ -4,10 +4,10 @@ from docsbot.evidence.inputs import Evidence, Run
 from docsbot.evidence.junit import read_results
 from docsbot.git import Change, Repository
 from docsbot.model.settings.loading import load_settings
-from docsbot.review.claims import review_claims
-from docsbot.site.change import VersionedChange
-from docsbot.site.entry_changes import changed_pages
+from docsbot.review.check import check
+from docsbot.review.context import ReviewInputs
 from tests.helpers.junit import junit
+from tests.helpers.reports import in_words
 
 SETTINGS = "extends: ascend\nlanguage: en\nversions:\n  dirs: [docs/pytorch_*]\n"
 
@@ -29,9 +29,8 @@ def review(repo, description="", settings=SETTINGS, head="HEAD", **evidence):
     loaded = load_settings(settings)
     with Repository(repo.path) as repository:
         change = Change(repository, "main", head)
-        return review_claims(
-            change, loaded, changed_pages(VersionedChange(change, loaded)), Evidence(**evidence), description
-        )
+        inputs = ReviewInputs(description=description, evidence=lambda _: Evidence(**evidence))
+        return in_words(check(change, loaded, inputs), "evidence/")
 
 
 def outcome(reviewed):

@@ -2,7 +2,8 @@
 
 from docsbot.git import Change, Repository
 from docsbot.model.settings.loading import load_settings
-from docsbot.review.rules.review import review_pages
+from docsbot.review.check import check
+from tests.helpers.reports import in_words
 
 CONVERT = "docs/guides/model_convert/convert_from_pytorch"
 API = "docs/api/paddle/hypot_cn.rst"
@@ -95,7 +96,8 @@ FULL_SITE = SITE | LISTED | {API: API_PAGE, MAPPING: MAPPING_PAGE}
 def review(repo):
     """The page rules' findings on the work tree against main."""
     with Repository(repo.path) as repository:
-        return review_pages(Change(repository, "main"), load_settings(repo.read(".docsbot.yml")))
+        report = check(Change(repository, "main"), load_settings(repo.read(".docsbot.yml")))
+    return [finding for finding in in_words(report).findings if "evidence" not in finding.tags]
 
 
 def after(repo, files, base=FULL_SITE):

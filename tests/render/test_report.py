@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from docsbot.model.findings import Finding
-from docsbot.model.messages import Message
+from docsbot.model.messages import Message, as_text
 from docsbot.model.report import EditSummary, Preview, Report, Waiver
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
@@ -83,14 +83,14 @@ def quoting(text, count=1):
             line=1,
             end_line=1,
             suggestion=text,
-            message=message.format("en", text=text, number=n),
+            message=message(text=text, number=n),
         )
         for n in range(count)
     )
     return Report(
         pages=(text,),
         findings=findings,
-        edits=(EditSummary(text, "notes", (text,)),) * count,
+        edits=(EditSummary(text, as_text(text), (text,)),) * count,
         waivers=(Waiver((text,), (text,), text),),
         previews=(Preview(text, f"https://example.org/{text}"),) * count,
         file_url="https://example.org/{path}",

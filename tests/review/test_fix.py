@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from docsbot.git import Repository, WorkTree
 from docsbot.model.findings import Finding
-from docsbot.review.fix import plan_fix
+from docsbot.review.fix import plan_fix, unfixed
 from tests.helpers.paddle_pages import API, API_PAGE, FULL_SITE, MAPPING, MAPPING_PAGE, edited, review
 from tests.helpers.repos import DOCSBOT, Repo
 from tests.review.rules.test_page_rules import SLIPS
@@ -47,7 +47,7 @@ def apply(repo, findings):
     with Repository(repo.path) as repository:
         tree = WorkTree(repository)
         plan = plan_fix(tree, findings)
-        tree.write(plan.contents)
+        tree.write(plan.files)
     return plan
 
 
@@ -58,7 +58,7 @@ def assert_each_suggestion_cures(repo, files):
     for place in {(f.path, f.line) for f in before if f.suggestion is not None}:
         repo.write(FULL_SITE | files)
         plan = apply(repo, [f for f in before if (f.path, f.line) == place])
-        expected = Counter(f.rule for f in before) - Counter(f.rule for f in plan.applied)
+        expected = Counter(f.rule for f in before) - Counter(f.rule for f in plan.fixed)
         assert Counter(f.rule for f in review(repo)) <= expected
 
 
@@ -120,11 +120,15 @@ def test_fix_does_not_write_through_a_link(repo, tmp_path):
 def test_of_two_overlapping_suggestions_the_first_is_applied(repo):
     repo.commit({"a.md": "1\n2\n3\n"})
     first, second, third = (
-        Finding(rule="a/b", severity="note", path="a.md", line=line, end_line=end, suggestion=text, message="")
+        Finding(rule="a/b", severity="error", path="a.md", line=line, end_line=end, suggestion=text, message="")
         for line, end, text in ((1, 2, "one"), (2, 2, "two"), (3, 3, "three\nfour"))
     )
     plan = apply(repo, [first, second, third])
-    assert (repo.read("a.md"), plan.applied, plan.left) == ("one\nthree\nfour\n", (first, third), (second,))
+    assert (repo.read("a.md"), plan.fixed, unfixed([first, second, third], plan)) == (
+        "one\nthree\nfour\n",
+        (first, third),
+        [second],
+    )
 
 
 def test_the_pre_commit_hooks_run_as_written(repo):

@@ -160,4 +160,4 @@ def test_another_project_neither_gets_nor_imports_the_rules(repo):
     command = [sys.executable, "-c", script, "check", "--repo", repo.path, "--base", "main", "--format", "json"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert '"findings":[]' in "".join(done.stdout.split())
-    assert not {"docsbot.rules.runner", "pyromark"} & set(done.stderr.split())
+    assert not {"docsbot.review.rules.text", "docsbot.projects", "pyromark"} & set(done.stderr.split())

@@ -30,7 +30,7 @@ def test_a_page_on_paddles_site(path, page):
 
 def test_files_that_the_site_does_not_build_get_no_link_and_no_notice():
     paths = ["README.md", "docs_old/a.md", "docs/design/a.md", "docs/book/a.rst", "docs/images/a.png"]
-    assert previews(paths, PADDLE, 7, FORGE) == ([], "")
+    assert previews(paths, PADDLE, 7, FORGE) == ([], None)
 
 
 def test_the_default_is_the_forges_rendered_file():
@@ -39,7 +39,7 @@ def test_the_default_is_the_forges_rendered_file():
 
 
 def test_without_a_number_or_a_forge_there_is_nothing_to_link():
-    assert previews([API], PADDLE, None, None) == ([], "")
+    assert previews([API], PADDLE, None, None) == ([], None)
 
 
 def test_a_template_without_the_number_needs_none():

@@ -242,7 +242,7 @@ def test_a_change_cannot_bring_its_own_settings_but_is_told_if_it_breaks_them(re
     )
     report = repo.check("--head", "change")
     assert found(report) == [("mirror/missing", "error", "torch.abs"), ("settings/invalid", "error", None)]
-    assert "the nearest is `mirror/missing`" in report["findings"][0]["message"]
+    assert "the nearest is `mirror/missing`" in report["findings"][-1]["message"]
 
 
 def test_two_camps_make_one_message(repo):

@@ -6,10 +6,12 @@ import sys
 import pytest
 
 from docsbot.git import Change, Commit, Repository
+from docsbot.git.history import DefaultBranch
 from docsbot.model.settings.loading import load_settings
 from docsbot.review.check import check
-from docsbot.sync.outdated.moves import DefaultBranch
+from docsbot.review.context import ReviewInputs
 from tests.bot.triage.pages import ASCEND, FLIP, GONE, NEW, NOW, OLD, TABLES, THEN, copies, sections
+from tests.helpers.reports import in_words
 from tests.standins.project import page
 
 GUIDES = "review:\n  pages: ['docs/*.md']\n"
@@ -28,7 +30,9 @@ def review(repo, base, head, target, default=None, settings=ASCEND):
         change = Change(repository, "main", "change")
         today = load_settings(change.tip.text(".docsbot.yml"))
         name = "trunk" if default else "main"
-        return check(change, today, default_branch=DefaultBranch(Commit(repository, name), lambda: name))
+        return in_words(
+            check(change, today, ReviewInputs(default_branch=DefaultBranch(Commit(repository, name), lambda: name)))
+        )
 
 
 def said(*arguments, **more):
@@ -46,7 +50,7 @@ def test_a_move_to_another_branch_path_and_layout_names_the_place_and_todays_ver
         "Redo the edits that are still missing there, in a pull request to that branch."
     )
     assert not report.failed
-    assert not any("drop those edits" in remark for remark in report.remarks)
+    assert not any("drop those edits" in remark for remark in report.notices)
 
 
 def test_a_move_within_the_branch(repo):
@@ -65,8 +69,8 @@ def test_a_local_check_says_it_and_loads_none_of_it_while_the_target_stands_stil
 
     repo.propose({".docsbot.yml": ASCEND, **TABLES}, FLIP)
     imported = run().stderr
-    assert "docsbot.mirror" in imported
-    assert "docsbot.stranding" not in imported
+    assert "docsbot.sync" in imported
+    assert "docsbot.sync.outdated" not in imported
     repo.git("checkout", "-q", "main")
     repo.commit(FLIP, "The same edit")
     assert "already has every edit" in run().stdout
@@ -117,7 +121,7 @@ def test_a_dropped_version_is_said_once_and_is_no_move(repo):
     one = copies(OLD, ["2-9-0"], page(var="是|-"))
     report = review(repo, TABLES, one, dict.fromkeys(one) | copies(OLD, ["2-13-0"], page()))
     assert "mirror/moved" not in [finding.rule for finding in report.findings]
-    assert sum("no longer has" in remark for remark in report.remarks) == 1
+    assert sum("no longer has" in remark for remark in report.notices) == 1
 
 
 @pytest.mark.parametrize("edited", [THEN, THEN[-1:]])

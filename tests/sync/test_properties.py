@@ -7,6 +7,7 @@ import pytest
 from docsbot.git import Change, Repository
 from docsbot.model.settings.loading import load_settings
 from docsbot.review.check import check
+from docsbot.review.runner import sync_blocker
 from docsbot.sync.plan import plan_sync
 from tests.helpers.drift import LAYOUTS, drifted, edited, invented
 from tests.helpers.support import NEWEST, SETTINGS, VERSIONS, at, parse, path
@@ -17,8 +18,8 @@ PAGES_PER_SEED = 25
 def run_sync(repo):
     with Repository(repo.path) as repository:
         change = Change(repository, "main")
-        plan = plan_sync(change, load_settings(SETTINGS))
-        change.head.write(plan.writes)
+        plan = plan_sync(change, load_settings(SETTINGS), sync_blocker)
+        change.head.write(plan.files)
         return plan, check(Change(repository, "main"), load_settings(SETTINGS))
 
 
@@ -44,15 +45,16 @@ def test_sync_completes_once_and_touches_nothing_else(repo, layout, seed):
 
     plan, report = run_sync(repo)
 
-    assert plan.writes
-    declined = {sentence.split("`")[1] for sentence in plan.left}
+    assert plan.files
+    left = [text.render("en") for text in plan.declined]
+    declined = {sentence.split("`")[1] for sentence in left}
     assert len(declined) < PAGES_PER_SEED / 2
-    assert not declined & set(plan.writes)
+    assert not declined & set(plan.files)
     mirror = [finding for finding in report.findings if finding.rule.startswith("mirror/")]
     assert [finding for finding in mirror if finding.target not in declined] == []
-    assert run_sync(repo)[0].writes == {}
+    assert run_sync(repo)[0].files == {}
     for name, expected in expected_pages.items():
-        is_gutted = any(path(VERSIONS[1], name) in each and "loses most" in each for each in plan.left)
+        is_gutted = any(path(VERSIONS[1], name) in each and "loses most" in each for each in left)
         assert is_gutted or repo.read(path(VERSIONS[1], name)) == at(VERSIONS[1], expected)
         old, new = blocks(base[path(NEWEST, name)]), blocks(head[path(NEWEST, name)])
         theirs, now = blocks(base[path(VERSIONS[0], name)]), blocks(repo.read(path(VERSIONS[0], name)))

@@ -4,7 +4,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from docsbot.bot import state
-from docsbot.evidence.inputs import ChangedTest, Evidence, LinkedPullRequest, Run
+from docsbot.evidence.inputs import ChangedTest, Evidence, EvidenceRequest, LinkedPullRequest, Run
 from docsbot.evidence.junit import MAX_BYTES, read_results
 from docsbot.evidence.links import MAX_LINKS, find_links
 from docsbot.forges.protocol import Conversation, Forge, PullRequest
@@ -12,8 +12,7 @@ from docsbot.forges.transport import ForgeError, NotFoundError, OutcomeUnknownEr
 from docsbot.git import Commit
 from docsbot.git.remote import Clone, TransferError, open_clone
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Message
-from docsbot.model.report import Report
+from docsbot.model.messages import Message, Text
 from docsbot.model.settings import Settings
 
 UNREADABLE = Message("{source} could not be read: {reason}", "无法读取 {source}：{reason}")
@@ -36,12 +35,11 @@ class EvidenceCollector:
         self._cache = cache
         self._resources = resources
         self._clones: dict[str, Clone] = {}
-        self._problems: list[str] = []
+        self._problems: list[Text] = []
 
-    def gather(self, report: Report, handed_over: tuple[Run, ...]) -> Evidence:
-        """`report` was made with no evidence, and says which claims need some."""
+    def gather(self, request: EvidenceRequest, handed_over: tuple[Run, ...]) -> Evidence:
         conversation, matchers = self._conversation, self._settings.evidence.matchers
-        converter = matchers.repository if any(claim.matcher is not None for claim in report.claims) else None
+        converter = matchers.repository if request.needs_converter else None
         runs, pending_url = self._workflow_results()
         linked = tuple(self._linked(converter))
         snapshot = self._snapshot(converter, matchers.revision or "HEAD", "matchers") if converter else None
@@ -72,7 +70,7 @@ class EvidenceCollector:
                 return (), run.url if run else None
             files = self._forge.artifacts(run, self._settings.evidence.artifact, MAX_BYTES)
             if not files:
-                self._problems.append(NO_RESULTS.format(self._settings.language, run=run.name))
+                self._problems.append(NO_RESULTS(run=run.name))
             return tuple(Run(run.name, read_results(content, name), run.url) for name, content in files), None
         except TemporaryError:
             raise
@@ -140,4 +138,4 @@ class EvidenceCollector:
         return Commit(clone, local)
 
     def _note(self, source: str, error: DocsbotError) -> None:
-        self._problems.append(UNREADABLE.format(self._settings.language, source=source, reason=str(error)))
+        self._problems.append(UNREADABLE(source=source, reason=str(error)))

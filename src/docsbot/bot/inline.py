@@ -68,7 +68,7 @@ def inline_drafts(report: Report, change: Change, fence: Literal["suggestion", "
 
 def _belongs_inline(finding: Finding) -> bool:
     """The summary's table says in one row what mirror and evidence findings would say in every version."""
-    in_table = finding.rule.startswith(("mirror/", "evidence/")) and finding.rule != "evidence/mapping-differs"
+    in_table = not {"mirror", "untested", "test failed"}.isdisjoint(finding.tags)
     return finding.severity != "note" and (finding.suggestion is not None or not in_table)
 
 
@@ -89,7 +89,7 @@ def _fingerprint(path: str, old: Sequence[str], findings: Sequence[Finding]) -> 
     An edited line needs a new suggestion. Without one, the same words about the same thing would only be noise.
     """
     named = [found.api or "" for found in findings]
-    quoted = [span for found in findings for span in re.findall(r"`([^`]*?)(?::\d+)?`", found.message)]
+    quoted = [span for found in findings for span in re.findall(r"`([^`]*?)(?::\d+)?`", found.message.render("en"))]
     by_lines = not quoted or any(finding.suggestion is not None for finding in findings)
     traits = [path, *sorted({finding.rule for finding in findings}), *(old if by_lines else sorted(named + quoted))]
     return hashlib.sha256("\0".join(traits).encode(errors="replace")).hexdigest()[:16]
@@ -97,8 +97,8 @@ def _fingerprint(path: str, old: Sequence[str], findings: Sequence[Finding]) -> 
 
 def _text(findings: Sequence[Finding], old: Sequence[str], fence: str, language: Language) -> str:
     parts = [
-        f"{_SEVERITIES[finding.severity].format(language)}{finding.message} <sub>`{finding.rule}`</sub>"
-        for finding in findings
+        f"{_SEVERITIES[found.severity].format(language)}{found.message.render(language)} <sub>`{found.rule}`</sub>"
+        for found in findings
     ]
     fix = next((finding.suggestion for finding in findings if finding.suggestion is not None), None)
     if fix is not None and len(fix) + sum(map(len, old)) <= LONGEST_FIX:

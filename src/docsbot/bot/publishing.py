@@ -22,7 +22,6 @@ from docsbot.render.comment import render_comment
 from docsbot.render.verdict import headline
 
 MAX_FAILING = 20
-_AUTHORS_EVIDENCE = ("evidence/failed", "evidence/no-matcher", "evidence/mapping-differs")
 
 REVIEW = Message("Comments from docsbot: {count}.", "docsbot 有 {count} 条行内意见。")
 FIX_ALL = Message(
@@ -47,8 +46,8 @@ def status_of(report: Report, settings: Settings) -> Status:
     verdict = Trusted(headline(report))
     if not (report.pages or report.findings):
         # "No docs changed" would pass for a verdict where docsbot does not know which files are docs.
-        causes = report.remarks if settings.has_docs else [NO_DOCS.format(report.language)]
-        verdict = Trusted(next(iter(causes), verdict))
+        causes = report.notices if settings.has_docs else [NO_DOCS()]
+        verdict = causes[0].render(report.language) if causes else verdict
     waiting = any(claim.verdict == "pending" for claim in report.claims)
     if settings.bot.trial and (report.failed or waiting):
         return Status("success", TRIAL_STATUS.format(report.language, verdict=verdict))
@@ -66,8 +65,8 @@ def publish(writer: Writer, report: Report, change: Change, settings: Settings) 
         found = inline_drafts(report, change, forge.fence)
         shown, new, unplaced = _publish_inline(writer, found, last.unplaced, settings)
         record = replace(summary_record(writer, settings), unplaced=unplaced, failing=_failing(report))
-        # On a branch without docs every report has a remark, and that is no reason to comment.
-        asides = report.pages and (report.waivers or report.remarks)
+        # On a branch without docs every report has a notice, and that is no reason to comment.
+        asides = report.pages and (report.waivers or report.notices)
         if report.findings or report.claims or report.edits or report.previews or asides:
             footer = f"\n\n{ON_TRIAL.format(report.language)}" if settings.bot.trial and report.failed else ""
             limit = forge.comment_limit - len(record.above(f".{footer}").encode())
@@ -95,7 +94,7 @@ def summary_record(writer: Writer, settings: Settings) -> Summary:
 
 
 def _failing(report: Report) -> tuple[str, ...]:
-    errors = [found for found in report.findings if found.severity == "error" and found.rule in _AUTHORS_EVIDENCE]
+    errors = [found for found in report.findings if found.severity == "error" and "needs author" in found.tags]
     return tuple(dict.fromkeys(found.api[:LONGEST_QUOTE] for found in errors if found.api))[:MAX_FAILING]
 
 

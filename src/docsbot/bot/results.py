@@ -9,8 +9,7 @@ from docsbot.evidence.codec import pack_results, unpack_results
 from docsbot.evidence.inputs import Result, Run
 from docsbot.forges.protocol import Conversation
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Message
-from docsbot.model.report import Report
+from docsbot.model.messages import Language, Message
 
 RECEIVED = Message(
     "Received test results for {head}: {files}. The summary takes them into account.",
@@ -43,14 +42,13 @@ def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
     return tuple(Run(name, tuple(sorted(results, key=_cell))) for name, results in files.items())
 
 
-def news(handover: Handover | None, conversation: Conversation, report: Report) -> StoredResults | None:
+def news(handover: Handover | None, conversation: Conversation, apis: Sequence[str]) -> StoredResults | None:
     """The record to add, if the hand-over is for this head and says something that is not yet remembered."""
-    if not (handover and report.claims and handover.tested == conversation.pull.head_sha):
+    if not (handover and handover.tested == conversation.pull.head_sha):
         return None
     by_name: dict[str, list[Result]] = {}
     for run in handover.runs:
         by_name.setdefault(run.name, []).extend(run.results)
-    apis = [claim.api for claim in report.claims]
     try:
         record = StoredResults(
             handover.tested, {name: pack_results(results, apis) for name, results in by_name.items()}
@@ -61,8 +59,8 @@ def news(handover: Handover | None, conversation: Conversation, report: Report) 
     return record if runs_in([*kept, record]) != runs_in(kept) else None
 
 
-def receipt(record: StoredResults, report: Report, limit: int) -> str:
-    body = record.above(RECEIVED.format(report.language, head=record.head[:12], files=list(record.files)))
+def receipt(record: StoredResults, language: Language, limit: int) -> str:
+    body = record.above(RECEIVED.format(language, head=record.head[:12], files=list(record.files)))
     if len(body.encode()) > limit:
         raise TooManyResultsError(f"the results do not fit a comment of {limit:,} bytes; hand them over in parts")
     return body

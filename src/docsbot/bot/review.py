@@ -15,15 +15,17 @@ from docsbot.bot.fetch import FetchedPull, fetch_pull
 from docsbot.bot.publishing import publish, publish_status, publish_summary, status_of, summary_record
 from docsbot.bot.triage.unlabel import remove_stale_label
 from docsbot.bot.writer import OutdatedError, Writer
+from docsbot.evidence.inputs import Evidence, EvidenceRequest
 from docsbot.forges.protocol import Conversation, Forge, InlineComment, PullRequest, Status
 from docsbot.forges.transport import OutcomeUnknownError, TemporaryError
+from docsbot.git.history import DefaultBranch
 from docsbot.git.remote import Clone, open_clone
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Trusted, quote
 from docsbot.model.report import Report
 from docsbot.model.settings import Settings
 from docsbot.review.check import check
-from docsbot.sync.outdated.moves import DefaultBranch
+from docsbot.review.context import ReviewInputs
 
 MAX_SETBACKS = 10
 MAX_WAITS_FOR_PUSH = 4
@@ -145,31 +147,29 @@ class _Update:
     def _report(self, writer: Writer, fetched: FetchedPull, resources: ExitStack) -> Report | None:
         conversation = writer.conversation
         default_name = partial(fetched.clone.remote_default_branch, self.forge.remote(conversation.pull.repository))
-        review = partial(
-            check,
-            fetched.change,
-            self.settings,
+        news: list[state.StoredResults] = []
+
+        def gather(request: EvidenceRequest) -> Evidence:
+            news.extend(filter(None, [results.news(self.options.handover, conversation, request.apis)]))
+            collector = EvidenceCollector(self.forge, conversation, self.settings, self.options.cache, resources)
+            return collector.gather(request, results.runs_in([*results.remembered(conversation), *news]))
+
+        inputs = ReviewInputs(
             description=conversation.pull.description,
             waivers=state.waivers(conversation),
+            evidence=gather,
             pull_request=self.number,
             file_url=self.forge.file_url(conversation.pull),
             default_branch=DefaultBranch(fetched.default, default_name),
         )
-        report = review()
-        if not report.claims:
-            return report
-        kept = results.remembered(conversation)
-        if news := results.news(self.options.handover, conversation, report):
-            if self._remember(writer, news, report):
-                return None
-            kept.append(news)
-        collector = EvidenceCollector(self.forge, conversation, self.settings, self.options.cache, resources)
-        return review(evidence=collector.gather(report, results.runs_in(kept)))
+        report = check(fetched.change, self.settings, inputs)
+        return None if news and self._remember(writer, news[0]) else report
 
-    def _remember(self, writer: Writer, news: state.StoredResults, report: Report) -> bool:
+    def _remember(self, writer: Writer, news: state.StoredResults) -> bool:
         if self.results_posted:
             raise OutdatedError("the forge does not show the stored results yet")
-        post = partial(self.forge.post_comment, self.number, results.receipt(news, report, self.forge.comment_limit))
+        receipt = results.receipt(news, self.settings.language, self.forge.comment_limit)
+        post = partial(self.forge.post_comment, self.number, receipt)
         self.results_posted = writer.write("record the test results", post) and not writer.dry_run
         return self.results_posted
 

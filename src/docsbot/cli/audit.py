@@ -10,6 +10,7 @@ from docsbot.git import Commit, Repository, WorkTree
 from docsbot.git.web import line_url
 from docsbot.model.errors import DocsbotError
 from docsbot.render.audit import audit_csv, audit_json, audit_text
+from docsbot.render.audit_page import audit_html
 from docsbot.review.audit import audit
 from docsbot.review.audit.differences import LIKELY
 
@@ -37,8 +38,6 @@ def run(options: Namespace) -> int:
         settings = read_settings(options, snapshot)
         result = audit(snapshot, settings, runs)
         if options.format == "html":
-            from docsbot.render.audit_page import audit_html
-
             print(audit_html(result, settings, options.source_url or line_url(repository, options.head or "HEAD")))
         elif options.format == "csv":
             sys.stdout.buffer.write(audit_csv(result).encode(errors="replace"))

@@ -1,6 +1,5 @@
 """Take a tour: build a small repository from a bundled example, then check and sync a change in it."""
 
-import os
 import shutil
 import tempfile
 from argparse import ArgumentParser, Namespace
@@ -8,16 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from docsbot.cli import main
-from docsbot.git import Repository
+from docsbot.git.scratch import ScratchRepository
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Language, Message
 from docsbot.model.settings import SETTINGS_FILE
 
 _EXAMPLE = Path(__file__).parent / "example"
 _SETTINGS = "extends: ascend\nlanguage: {language}\nversions:\n  dirs: [docs/pytorch_*]\n"
-# The user's own git settings could sign these commits, run hooks on them or convert their line endings.
-_PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-_AS_DOCSBOT = ("-c", "user.name=docsbot", "-c", "user.email=docsbot@example.invalid")
 
 _EDIT = Message(
     "An author edits the support pages of 2.13, and forgets 2.11 and 2.12.",
@@ -56,16 +52,14 @@ def run(options: Namespace) -> int:
     return int(not as_expected)
 
 
-def _build(directory: Path, language: Language) -> Repository:
+def _build(directory: Path, language: Language) -> ScratchRepository:
     shutil.copytree(_EXAMPLE / "before", directory, copy_function=shutil.copyfile)
     (directory / SETTINGS_FILE).write_text(_SETTINGS.format(language=language))
-    repository = Repository(directory, _PLAIN_GIT)
-    repository.run("init", "--initial-branch=main")
-    repository.run("add", "--all")
-    repository.run(*_AS_DOCSBOT, "commit", "--message=List the supported APIs")
-    repository.run("switch", "--create", "more-support")
+    repository = ScratchRepository(directory)
+    repository.commit_all("List the supported APIs")
+    repository.switch("more-support")
     shutil.copytree(_EXAMPLE / "edited", directory, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    repository.run(*_AS_DOCSBOT, "commit", "--all", "--message=Support more APIs")
+    repository.commit_all("Support more APIs")
     return repository
 
 
@@ -73,8 +67,8 @@ def _announce(explanation: Message, language: Language, command: str) -> None:
     print(f"\n# {explanation.format(language)}\n$ {command}\n")
 
 
-def _print_edits(repository: Repository, *arguments: str) -> None:
-    lines = repository.run("diff", "--unified=0", *arguments).decode().splitlines()
+def _print_edits(repository: ScratchRepository, *arguments: str) -> None:
+    lines = repository.diff(*arguments)
     print(
         "\n".join(
             line.removeprefix("+++ b/") for line in lines if line.startswith(("+", "-")) and not line.startswith("--- ")

@@ -31,7 +31,7 @@ def read_evidence(options: Namespace, settings: Settings) -> Iterator[Evidence]:
 
 
 def read_run(file: Path) -> Run:
-    from docsbot.evidence.junit import MAX_BYTES, read_results
+    from docsbot.evidence.junit import MAX_BYTES, read_results  # The XML and zip libraries are slow to load.
 
     with file.open("rb") as stream:
         return Run(file.name, read_results(stream.read(MAX_BYTES + 1), str(file)))

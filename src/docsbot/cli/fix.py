@@ -7,7 +7,7 @@ from docsbot.cli.options import add_change_options, open_change
 from docsbot.git import WorkTree
 from docsbot.model.messages import Message
 from docsbot.review.check import check
-from docsbot.review.fix import plan_fix
+from docsbot.review.fix import plan_fix, unfixed
 
 FIXED = Message("{path}: {count} fixed", "{path}：已修复 {count} 处")
 WOULD_FIX = Message("{path}: {count} would be fixed", "{path}：可修复 {count} 处")
@@ -25,13 +25,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     with open_change(options) as (change, settings):
-        plan = plan_fix(change.head, check(change, settings).findings)
+        findings = check(change, settings).findings
+        patch = plan_fix(change.head, findings)
         if not options.dry_run:
-            WorkTree(change.repository).write(plan.contents)
-    for path, count in Counter(finding.path for finding in plan.applied).items():
+            WorkTree(change.repository).write(patch.files)
+    for path, count in Counter(finding.path for finding in patch.fixed).items():
         print((WOULD_FIX if options.dry_run else FIXED).format(settings.language, path=path, count=count))
-    if not plan.applied:
+    if not patch.fixed:
         print(NOTHING.format(settings.language))
-    if left := [finding for finding in plan.left if finding.severity != "note"]:
+    if left := unfixed(findings, patch):
         print(LEFT.format(settings.language, count=len(left)))
     return int(any(finding.severity == "error" for finding in left))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from docsbot.model.errors import DocsbotError, nearest
-from docsbot.render.json import json_text
+from docsbot.render.json import json_text, picked
 from docsbot.render.rules import rule_details, rule_list, rules_page
 from docsbot.review.catalog import all_rules
 
@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
     if options.names:
         rules = [rule for rule in rules if {rule.id, rule.id.partition("/")[0]} & set(options.names)]
     if options.format == "json":
-        print(json_text(rules))
+        print(json_text([picked(rule, ("id", "severity", "about", "bad", "good")) for rule in rules]))
     elif options.format == "markdown":
         print(rules_page(rules, options.language))
     else:

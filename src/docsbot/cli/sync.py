@@ -7,6 +7,7 @@ from docsbot.cli.options import add_change_options, open_change, read_text
 from docsbot.git import WorkTree
 from docsbot.render.sync import render_sync
 from docsbot.render.writes import changed_lines
+from docsbot.review.runner import sync_blocker
 from docsbot.site.versions import find_sets, no_versions
 from docsbot.sync.plan import plan_sync
 from docsbot.sync.waivers import parse_waivers
@@ -25,11 +26,11 @@ def run(options: Namespace) -> int:
         if not any(find_sets(change.head, settings.versions)):
             raise no_versions(settings.versions)
         waivers = parse_waivers(read_text(options.description))
-        plan = plan_sync(change, settings, waivers=waivers, source=options.source, targets=options.to)
+        patch = plan_sync(change, settings, sync_blocker, waivers=waivers, source=options.source, targets=options.to)
         assert isinstance(change.head, WorkTree)
         if options.dry_run:
-            print(*changed_lines(plan.writes, change.head), sep="")
+            print(*changed_lines(patch.files, change.head), sep="")
         else:
-            change.head.write(plan.writes)
-    print(render_sync(plan, settings.language, written=not options.dry_run))
-    return int(bool(plan.left))
+            change.head.write(patch.files)
+    print(render_sync(patch, settings.language, written=not options.dry_run))
+    return int(bool(patch.declined))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.model.messages import Text
 from docsbot.model.tree import Tree
 
 Outcome = Literal["passed", "failed", "skipped"]
@@ -75,5 +76,12 @@ class Evidence(Struct, frozen=True, kw_only=True):
     pasted: tuple[str, ...] = ()
     """The author's comments. The description is searched as well."""
     acceptances: tuple[Acceptance, ...] = ()
-    problems: tuple[str, ...] = ()
-    """Sentences from `Message.format` about sources that could not be read. The report repeats them."""
+    problems: tuple[Text, ...] = ()
+    """Sentences about sources that could not be read. The report repeats them."""
+
+
+class EvidenceRequest(Struct, frozen=True):
+    """What a change claims, which tells what is worth gathering."""
+
+    apis: tuple[str, ...]
+    needs_converter: bool

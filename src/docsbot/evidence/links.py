@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from docsbot.model.settings.evidence import EvidenceSettings
+from docsbot.pages.markup import without_comments
 
 MAX_LINKS = 12
 """A test often takes one pull request for each release branch. Each link costs the bot requests."""
@@ -28,7 +29,7 @@ class Link(Struct, frozen=True):
 def find_links(description: str, settings: EvidenceSettings) -> list[Link]:
     """Up to MAX_LINKS links, those that surely name a pull request first."""
     # Templates keep their examples in comments.
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", " ", description)
+    text = without_comments(description)
     found = [
         Link(int(url["number"]), url["repository"], url["host"].lower()) for url in re.finditer(_URL, text, re.ASCII)
     ]

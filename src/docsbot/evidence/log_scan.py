@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from docsbot.evidence.test_scan import flattened, is_distinctive
 from docsbot.model.claims import Proof
-from docsbot.model.messages import Language, Message
+from docsbot.model.messages import Message
+from docsbot.pages.markup import without_comments
 
 SUMMARY_HEADING = "docsbot probe:"
 
@@ -28,17 +29,17 @@ class Pasted:
         self._names: set[str] = set()
         self._tests: set[str] = set()
         for text in texts:
-            visible = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text.replace("\r\n", "\n"))
+            visible = without_comments(text.replace("\r\n", "\n"))
             self._read_summaries(visible)
             for line in _passing_lines(visible):
                 self._names.update(name.rstrip(".") for name in re.findall(r"[\w.]+", line, re.ASCII))
                 self._tests.update(re.findall(_TEST_NAME, line, re.ASCII))
         self._flat_tests = flattened(" ".join(self._tests))
 
-    def proofs(self, names: Collection[str], language: Language) -> list[Proof]:
+    def proofs(self, names: Collection[str]) -> list[Proof]:
         if platform := next((self._probed[name] for name in names if name in self._probed), None):
-            return [Proof(str(_PROBED.format(language, platform=platform)))]
-        return [Proof(str(_LOGGED.format(language)))] if self._logged(names) else []
+            return [Proof(_PROBED(platform=platform))]
+        return [Proof(_LOGGED())] if self._logged(names) else []
 
     def _logged(self, names: Iterable[str]) -> bool:
         for name in names:

@@ -7,10 +7,16 @@ from docsbot.evidence.inputs import Evidence
 from docsbot.evidence.log_scan import Pasted
 from docsbot.evidence.matching import ResultIndex, Tested, names_of
 from docsbot.evidence.test_scan import Usage, changed_tests
-from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request, describe_result
+from docsbot.evidence.verdicts import (
+    ClaimEvidence,
+    MissingEvidence,
+    describe_pull_request,
+    describe_result,
+    results_reach_docsbot,
+)
 from docsbot.git import Change
 from docsbot.model.claims import Proof
-from docsbot.model.messages import Language, Message, Trusted
+from docsbot.model.messages import Message, Text
 from docsbot.model.settings import Settings
 
 _TEST_HERE = Message("{path} in this change tests it", "本次变更中的 {path} 包含其测试")
@@ -56,12 +62,12 @@ _WITH_RESULTS = (
 
 
 def support_evidence(
-    claims: Sequence[SupportClaim], change: Change, settings: Settings, evidence: Evidence, pasted: Pasted, strict: bool
+    claims: Sequence[SupportClaim], change: Change, settings: Settings, evidence: Evidence, pasted: Pasted
 ) -> Iterator[ClaimEvidence]:
-    """`strict` says that results reach docsbot, which changes what the author can do."""
+    strict = results_reach_docsbot(settings, evidence)
     results = ResultIndex(evidence.runs, settings)
     written = list(_written_tests(change, settings, evidence))
-    steps = tuple(step.format(settings.language) for step in (_WITH_RESULTS if strict else _WITHOUT_RESULTS))
+    steps = tuple(step() for step in (_WITH_RESULTS if strict else _WITHOUT_RESULTS))
     for claim in claims:
         names = names_of(claim, settings.evidence.probe.packages)
         tested = results.test(claim)
@@ -76,7 +82,7 @@ def support_evidence(
             failures=tested.failures,
             others=tested.others,
             tests=[proof for usage, proof in written if _uses_any(usage, names)],
-            reports=pasted.proofs(names, settings.language),
+            reports=pasted.proofs(names),
             dtypes=claim.dtypes,
             cells=tested.cells,
         )
@@ -87,32 +93,30 @@ def _uses_any(usage: Usage, names: Collection[str]) -> bool:
 
 
 def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> Iterator[tuple[Usage, Proof]]:
-    language = settings.language
     for test in changed_tests(change, settings.evidence):
-        yield Usage(test), Proof(str(_TEST_HERE.format(language, path=test.path)))
+        yield Usage(test), Proof(_TEST_HERE(path=test.path))
     for linked in evidence.linked or ():
-        pull_request = describe_pull_request(linked, language)
+        pull_request = describe_pull_request(linked)
         for test in linked.tests:
-            description = _TEST_THERE.format(language, path=test.path, pull_request=pull_request)
-            yield Usage(test), Proof(str(description), linked.url)
+            description = _TEST_THERE(path=test.path, pull_request=pull_request)
+            yield Usage(test), Proof(description, linked.url)
 
 
-def _gap(tested: Tested, settings: Settings, steps: tuple[Trusted, ...]) -> MissingEvidence | None:
-    language = settings.language
+def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...]) -> MissingEvidence | None:
     if not tested.passes and tested.others:
-        reason = _DOES_NOT_COUNT.format(language, result=describe_result(tested.others[0], language))
-        return MissingEvidence(reason, _NONE_THAT_COUNTS.format(language), steps)
+        reason = _DOES_NOT_COUNT(result=describe_result(tested.others[0]))
+        return MissingEvidence(reason, _NONE_THAT_COUNTS(), steps)
     if not tested.passes:
-        return MissingEvidence(_NO_TEST.format(language), None, steps)
-    reason_for_part = _untested_part(tested, settings.evidence.every_cell, language)
-    return MissingEvidence(reason_for_part, _PARTLY_TESTED.format(language), steps) if reason_for_part else None
+        return MissingEvidence(_NO_TEST(), None, steps)
+    reason_for_part = _untested_part(tested, settings.evidence.every_cell)
+    return MissingEvidence(reason_for_part, _PARTLY_TESTED(), steps) if reason_for_part else None
 
 
-def _untested_part(tested: Tested, every_cell: bool, language: Language) -> Trusted | None:
+def _untested_part(tested: Tested, every_cell: bool) -> Text | None:
     if tested.untested_dtypes:
-        return _UNTESTED_DTYPES.format(language, dtypes=tested.untested_dtypes)
+        return _UNTESTED_DTYPES(dtypes=tested.untested_dtypes)
     untested = [cell for cell in tested.cells if cell.verdict != "passed"]
     if not (every_cell and untested):
         return None
     example = f"{untested[0].version} {untested[0].hardware}"
-    return _UNTESTED_CELLS.format(language, count=len(untested), total=len(tested.cells), cell=example)
+    return _UNTESTED_CELLS(count=len(untested), total=len(tested.cells), cell=example)

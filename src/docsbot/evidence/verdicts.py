@@ -8,22 +8,13 @@ from docsbot.evidence.inputs import Acceptance, Evidence, LinkedPullRequest
 from docsbot.evidence.matching import RunResult
 from docsbot.git import Change, Commit
 from docsbot.model.claims import Cell, Claim, Proof, Verdict, fingerprint
-from docsbot.model.findings import Finding, Rule, Severity
-from docsbot.model.messages import Language, Message, Trusted, Value
+from docsbot.model.findings import Severity, Violation
+from docsbot.model.messages import Message, Text
 from docsbot.model.paths import matches
 from docsbot.model.settings import SETTINGS_FILE, Settings
-from docsbot.review.rules import evidence
 
 MOST_PROOFS = 6
 
-_RULES: dict[Verdict, Rule] = {
-    "failed": evidence.FAILED,
-    "linked": evidence.LINKED,
-    "reported": evidence.REPORTED,
-    "waived": evidence.WAIVED,
-    "pending": evidence.PENDING,
-    "unverified": evidence.UNVERIFIED,
-}
 _ONCE_RESULTS_ARE_GIVEN: dict[Verdict, Severity] = {"unverified": "error", "linked": "warning", "reported": "warning"}
 _SUMMARIES: dict[Verdict, Message] = {
     "passed": Message("passed", "测试通过"),
@@ -60,11 +51,11 @@ _FIX_OR_WITHDRAW = Message("Make the failing test pass, or take the claim back."
 class MissingEvidence(Struct, frozen=True):
     """Why the results do not make a claim `passed`."""
 
-    reason: Trusted
-    summary: Trusted | None = None
-    next_steps: tuple[Trusted, ...] = ()
-    rule: Rule | None = None
-    """For a fault that no test can make up for."""
+    reason: Text
+    summary: Text | None = None
+    next_steps: tuple[Text, ...] = ()
+    fault: str | None = None
+    """The name of a fault that no test can make up for."""
     severity: Severity | None = None
 
 
@@ -84,24 +75,24 @@ class ClaimEvidence(Struct, frozen=True, kw_only=True):
     reports: Sequence[Proof] = ()
     dtypes: tuple[str, ...] = ()
     cells: tuple[Cell, ...] = ()
-    matcher: str | None = None
+    matcher: Text | None = None
 
 
 class Evaluator:
     def __init__(self, change: Change, settings: Settings, evidence: Evidence) -> None:
-        self._language = settings.language
         self._evidence = evidence
-        self.results_given = bool(evidence.runs or evidence.results_expected or settings.evidence.workflow)
+        self.results_given = results_reach_docsbot(settings, evidence)
         self._edited_harness = _edited_harness(change, settings) if evidence.runs else []
         self._acceptances = {(given.api, given.fingerprint): given for given in evidence.acceptances}
 
-    def judge(self, backing: ClaimEvidence) -> tuple[Claim, Finding | None]:
+    def evaluate(self, backing: ClaimEvidence) -> tuple[Claim, str, Violation | None]:
+        """The claim with its verdict; that verdict, or the fault behind it; and what to report."""
         canonical_form = repr((backing.api, backing.canonical_form))
         acceptance = self._acceptances.get((backing.api, fingerprint(canonical_form))) if self._acceptances else None
         verdict = self._verdict(backing, acceptance)
         standing = self._standing_proof(verdict, acceptance)
         gap = backing.gap if verdict == "unverified" else None
-        steps = (self._say(_FIX_OR_WITHDRAW),) if verdict == "failed" else gap.next_steps if gap else ()
+        steps = (_FIX_OR_WITHDRAW(),) if verdict == "failed" else gap.next_steps if gap else ()
         claim = Claim(
             api=backing.api,
             verdict=verdict,
@@ -111,21 +102,17 @@ class Evaluator:
             cells=tuple(map(self._believed, backing.cells)),
             proofs=(*filter(None, [standing]), *self._proofs(backing)),
             canonical_form=canonical_form,
-            summary=str((gap and gap.summary) or self._say(_SUMMARIES[verdict])),
+            summary=(gap and gap.summary) or _SUMMARIES[verdict](),
             matcher=backing.matcher,
-            next_steps=tuple(map(str, steps)),
+            next_steps=steps,
         )
         if verdict == "passed":
-            return claim, None
-        reason = Trusted(standing.description) if standing else self._reason(verdict, backing)
+            return claim, verdict, None
+        reason = standing.description if standing else self._reason(verdict, backing)
         by_results = _ONCE_RESULTS_ARE_GIVEN.get(verdict) if self.results_given else None
-        return claim, ((gap and gap.rule) or _RULES[verdict]).finding(
-            self._say(_SENTENCE, api=backing.api, reason=reason),
-            backing.path,
-            backing.line,
-            api=backing.api,
-            severity=(gap and gap.severity) or by_results,
-        )
+        message, severity = _SENTENCE(api=backing.api, reason=reason), (gap and gap.severity) or by_results
+        found = Violation(backing.line, message, (), severity, backing.path, backing.api)
+        return claim, (gap and gap.fault) or verdict, found
 
     def _verdict(self, backing: ClaimEvidence, acceptance: Acceptance | None) -> Verdict:
         tested = not backing.failures and backing.gap is None
@@ -135,7 +122,7 @@ class Evaluator:
             (acceptance, "waived"),
             (backing.failures, "failed"),
             (tested, "reported"),
-            (backing.gap and backing.gap.rule, "unverified"),
+            (backing.gap and backing.gap.fault, "unverified"),
             (self._evidence.pending, "pending"),
             (backing.tests, "linked"),
             (backing.reports, "reported"),
@@ -144,19 +131,19 @@ class Evaluator:
 
     def _standing_proof(self, verdict: Verdict, acceptance: Acceptance | None) -> Proof | None:
         if verdict == "waived" and acceptance:
-            accepted = self._say(_ACCEPTED, by=acceptance.by)
-            return Proof(str(_detailed(accepted, acceptance.reason, self._language)), acceptance.url)
-        return Proof(str(self._say(_RUNNING)), self._evidence.pending_url) if verdict == "pending" else None
+            accepted = _ACCEPTED(by=acceptance.by)
+            return Proof(_detailed(accepted, acceptance.reason), acceptance.url)
+        return Proof(_RUNNING(), self._evidence.pending_url) if verdict == "pending" else None
 
-    def _reason(self, verdict: Verdict, backing: ClaimEvidence) -> Trusted:
+    def _reason(self, verdict: Verdict, backing: ClaimEvidence) -> Text:
         if verdict == "failed":
-            return describe_result(backing.failures[0], self._language)
+            return describe_result(backing.failures[0])
         if backing.gap is None:
-            return self._say(_DISTRUSTED, files=self._edited_harness[:3])
+            return _DISTRUSTED(files=self._edited_harness[:3])
         if verdict == "linked":
-            return self._say(_NO_RESULT, test=Trusted(backing.tests[0].description))
+            return _NO_RESULT(test=backing.tests[0].description)
         if verdict == "reported":
-            return self._say(_UNCHECKED, report=Trusted(backing.reports[0].description))
+            return _UNCHECKED(report=backing.reports[0].description)
         return backing.gap.reason
 
     def _proofs(self, backing: ClaimEvidence) -> list[Proof]:
@@ -165,33 +152,31 @@ class Evaluator:
         for found in (*backing.failures, *backing.passes) or backing.others:
             result = found.result
             varied.setdefault((result.outcome, result.version, result.hardware, result.dtypes), found)
-        results = [
-            Proof(str(describe_result(found, self._language)), found.run.url)
-            for found in list(varied.values())[:MOST_PROOFS]
-        ]
+        results = [Proof(describe_result(found), found.run.url) for found in list(varied.values())[:MOST_PROOFS]]
         return results if backing.gap is None else [*backing.tests[: 2 * MOST_PROOFS], *backing.reports, *results]
 
     def _believed(self, cell: Cell) -> Cell:
         distrusted = self._edited_harness and cell.verdict == "passed"
         return Cell(cell.version, cell.hardware, "reported") if distrusted else cell
 
-    def _say(self, message: Message, **values: Value) -> Trusted:
-        return message.format(self._language, **values)
+
+def results_reach_docsbot(settings: Settings, evidence: Evidence) -> bool:
+    return bool(evidence.runs or evidence.results_expected or settings.evidence.workflow)
 
 
-def describe_result(found: RunResult, language: Language) -> Trusted:
+def describe_result(found: RunResult) -> Text:
     result = found.result
     message = {"passed": _PASSED, "failed": _FAILED, "skipped": _SKIPPED}[result.outcome]
     where = list(filter(None, [*result.dtypes[:5], result.version, result.hardware, found.run.name]))
-    return _detailed(message.format(language, test=result.test, where=where), result.detail, language)
+    return _detailed(message(test=result.test, where=where), result.detail)
 
 
-def describe_pull_request(linked: LinkedPullRequest, language: Language) -> Trusted:
-    return _PULL_REQUEST.format(language, reference=linked.reference, branch=linked.branch, state=_STATES[linked.state])
+def describe_pull_request(linked: LinkedPullRequest) -> Text:
+    return _PULL_REQUEST(reference=linked.reference, branch=linked.branch, state=_STATES[linked.state])
 
 
-def _detailed(result: Trusted, detail: str, language: Language) -> Trusted:
-    return _WITH_DETAIL.format(language, result=result, detail=detail) if detail else result
+def _detailed(result: Text, detail: str) -> Text:
+    return _WITH_DETAIL(result=result, detail=detail) if detail else result
 
 
 def _edited_harness(change: Change, settings: Settings) -> list[str]:

@@ -2,12 +2,13 @@
 
 import re
 
+from docsbot.git.history import remote_url
 from docsbot.git.repository import Repository
 
 
 def line_url(repository: Repository, revision: str) -> str:
     """An address with `{path}` and `{line}`: on the forge of `origin`, else relative to the repository's top."""
-    origin = repository.run("config", "--get", "remote.origin.url", accept=(0, 1)).decode(errors="replace").strip()
+    origin = remote_url(repository, "origin")
     # Only the host and the path are kept, because a remote's address may hold a token.
     remote = re.fullmatch(
         r"(?:https?://(?:.*@)?(?P<web>[\w.-]+(?::\d+)?)/|(?:ssh://)?\w+@(?P<ssh>[\w.-]+)(?::\d+/|[:/]))(?P<name>[\w./-]+?)(?:\.git)?/?",

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.model.messages import Text
+
 Verdict = Literal["passed", "failed", "linked", "reported", "waived", "pending", "unverified"]
 
 
@@ -18,8 +20,7 @@ class Cell(Struct, frozen=True):
 class Proof(Struct, frozen=True):
     """A test, run or linked pull request that a verdict rests on."""
 
-    description: str
-    """From `Message.format`, so that it is safe to write into Markdown."""
+    description: Text
     url: str | None = None
 
 
@@ -35,11 +36,11 @@ class Claim(Struct, frozen=True, kw_only=True):
     proofs: tuple[Proof, ...] = ()
     canonical_form: str = ""
     """What is claimed, spelt out. Its fingerprint is stored in comments, so the spelling must not change."""
-    summary: str = ""
-    """A few words for a table's Evidence column, such as "none found". Safe Markdown, as are the texts below."""
-    matcher: str | None = None
+    summary: Text
+    """A few words for a table's Evidence column, such as "none found"."""
+    matcher: Text | None = None
     """For a mapping page only: the Matcher column. `summary` is then the test column."""
-    next_steps: tuple[str, ...] = ()
+    next_steps: tuple[Text, ...] = ()
     """Things that the author can do, of which one is enough. Claims in the same state have equal steps."""
 
     @property

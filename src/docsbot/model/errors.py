@@ -1,6 +1,7 @@
 """The failures that docsbot expects and can explain."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class DocsbotError(Exception):
@@ -18,6 +19,4 @@ class UnreadableFileError(DocsbotError):
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0) -> str | None:
     """The known word that `word` was most likely meant to be."""
-    from difflib import get_close_matches
-
     return next(iter(get_close_matches(word, list(known), n=1, cutoff=likeness)), None)

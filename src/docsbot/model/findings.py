@@ -1,13 +1,52 @@
-"""Findings, and the rules that raise them."""
+"""What a rule finds, and what a review then reports."""
 
 from typing import Literal, get_args
 
 from msgspec import Struct
 
-from docsbot.model.messages import Message
+from docsbot.model.messages import Text
 
 Severity = Literal["error", "warning", "note"]
 GRAVEST_FIRST: tuple[Severity, ...] = get_args(Severity)
+
+Tag = Literal[
+    "mirror",  # Versions are out of step. The summary shows it, and only a waiver silences it.
+    "differs",  # Each copy has an edit, and they disagree.
+    "moved",  # The target branch keeps the edited pages elsewhere.
+    "superseded",  # The target branch has the edits already.
+    "evidence",  # It is about a claim. Only a maintainer can accept that.
+    "untested",  # It repeats a verdict that the table of claims shows.
+    "test failed",
+    "needs author",  # Triage takes it for the author's turn.
+    "blocks sync",  # The page says something wrong, so sync does not copy from it.
+    "fatal",  # As an error it makes other rules misread the page, so they are not run.
+    "prose",  # The project's own skip markers silence it.
+]
+
+
+class TextEdit(Struct, frozen=True):
+    """Replaces the columns from `start` up to `end` of one line. Edits are small so that they can be combined."""
+
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+class Violation(Struct, frozen=True):
+    """What a rule yields. The runner decides whether it is new, and adds the rule, the severity and the suggestion."""
+
+    line: int
+    message: Text
+    edits: tuple[TextEdit, ...] = ()
+    severity: Severity | None = None
+    """In place of the rule's, for a case that is less certain or less serious."""
+    path: str = ""
+    """Needed from a rule that reads the whole change."""
+    api: str | None = None
+    target: str | None = None
+    key: str | None = None
+    """What tells it from others on the two sides of a change, where its API and message do not."""
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -18,42 +57,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     end_line: int
     api: str | None = None
     target: str | None = None
-    """The other version's page that lags or differs."""
+    """The other page that it concerns, such as another version's copy."""
     suggestion: str | None = None
     """Replaces the lines from `line` to `end_line`."""
-    message: str
-    """From `Message.format`, so that it is safe to write into Markdown."""
-
-
-class Rule(Struct, frozen=True):
-    """A kind of finding, as `docsbot rules` lists it and as settings name it."""
-
-    id: str
-    severity: Severity
-    about: Message
-    bad: str = ""
-    good: str = ""
-
-    def finding(
-        self,
-        message: str,
-        path: str,
-        line: int = 1,
-        end_line: int | None = None,
-        *,
-        api: str | None = None,
-        target: str | None = None,
-        suggestion: str | None = None,
-        severity: Severity | None = None,
-    ) -> Finding:
-        return Finding(
-            rule=self.id,
-            severity=severity or self.severity,
-            path=path,
-            line=line,
-            end_line=end_line or line,
-            api=api,
-            target=target,
-            suggestion=suggestion,
-            message=str(message),
-        )
+    message: Text
+    tags: tuple[Tag, ...] = ()

@@ -64,7 +64,9 @@ def listing(items: Sequence[Value], language: Language) -> Trusted:
 
 def sentences(*texts: Text | None) -> Text:
     """One after another, with a space between them where the language has one."""
-    values = {f"sentence{number}": text for number, text in enumerate(texts) if text}
+    values = {f"sentence{number}": text for number, text in enumerate(filter(None, texts))}
+    if len(values) == 1:
+        return values["sentence0"]
     gaps = [f"{{{name}}}" for name in values]
     return Message(" ".join(gaps), "".join(gaps))(**values)
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from docsbot.model.claims import Claim
 from docsbot.model.findings import Finding
-from docsbot.model.messages import Language
+from docsbot.model.messages import Language, Text
 
 
 class Preview(Struct, frozen=True):
@@ -24,7 +24,7 @@ class EditSummary(Struct, frozen=True):
     """One edit to one API, however many versions it was made in."""
 
     api: str
-    change: str
+    change: Text
     versions: tuple[str, ...]
     lagging: tuple[str, ...] = ()
 
@@ -34,13 +34,15 @@ class Report(Struct, frozen=True, kw_only=True):
     pages: tuple[str, ...] = ()
     """The docs files that the change touches. With none, the change is not docsbot's business."""
     versions: tuple[str, ...] = ()
+    in_step: bool = False
+    """Whether no version lacks an edit, whichever rules are switched off."""
     findings: tuple[Finding, ...] = ()
     edits: tuple[EditSummary, ...] = ()
     claims: tuple[Claim, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     previews: tuple[Preview, ...] = ()
-    preview_notice: str = ""
-    remarks: tuple[str, ...] = ()
+    preview_notice: Text | None = None
+    notices: tuple[Text, ...] = ()
     """Sentences about the change as a whole, such as what was not checked."""
 
     can_sync: bool = False

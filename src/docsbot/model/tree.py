@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Literal
 
@@ -64,6 +64,9 @@ class Tree(ABC):
             if part not in ("", "."):
                 found = [join(top, name) for top in found for name in self.children(top) if fnmatchcase(name, part)]
         return sorted(path for path in found if self.kind(path) == kind)
+
+    def prefetch(self, paths: Iterable[str]) -> None:  # noqa: B027 - most trees have all their files at hand
+        """Says that these files are about to be read, so that a partial clone can fetch them in one request."""
 
     def text_or_empty(self, path: str) -> str:
         """For a file that is only looked up. That it cannot be read is not the fault of the page that led there."""

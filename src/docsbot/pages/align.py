@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 Pair = tuple[int, int]
 
@@ -74,8 +75,6 @@ def _shared_ending(a: Sequence[str], b: Sequence[str]) -> list[Pair]:
 def _search(a: Sequence[str], b: Sequence[str]) -> list[Pair]:
     if set(a).isdisjoint(b):
         return []
-    from difflib import SequenceMatcher
-
     runs = SequenceMatcher(None, a, b, autojunk=False).get_matching_blocks()
     return [(i + n, j + n) for i, j, size in runs for n in range(size)]
 

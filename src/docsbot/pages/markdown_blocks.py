@@ -84,7 +84,7 @@ def parse_blocks(text: str) -> list[MarkdownBlock]:
             case {"Start": "TableHead" | "TableRow"}:
                 line = bisect_right(starts, span["start"])
                 rows[line], offset, column = [], starts[line - 1], 0
-            case {"End": "PipeTable"}:
+            case {"End": "Table"}:
                 blocks.append(PipeTable(rows))
                 rows = {}
             case {"Start": {"Heading": _}}:

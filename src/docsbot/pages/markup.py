@@ -6,6 +6,8 @@ a whole page to find the one entry that changed. The tests hold these functions 
 
 import re
 from collections import Counter
+from html import unescape
+from unicodedata import combining, east_asian_width
 
 from docsbot.pages.align import align
 
@@ -14,6 +16,7 @@ _OPAQUE = (
     r"[ \t>]*+(?:[-*+] +|\d+\. +)?(?s:(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?"
     r"(?:\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+(?=\n|\Z)|\Z)|<!--.*?(?:-->|\Z))"
 )
+COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\(((?:[^()]|\([^()]*+\))*+)\)")
 WORD = re.compile(r"&#?\w{1,32};|[A-Za-z0-9_\u00c0-\u024f\u0370-\u052f]+|\S")
 
@@ -23,6 +26,16 @@ def masked(text: str) -> str:
     if not _may_hide_lines(text):
         return text
     return re.sub(f"\n{_OPAQUE}", lambda found: re.sub("[^\n]", "\0", found[0]), "\n" + text)[1:]
+
+
+def without_comments(text: str) -> str:
+    return re.sub(COMMENT, " ", text)
+
+
+def visible_text(text: str) -> str:
+    """What the writer of a comment says in their own voice. Code blocks, quotations and comments become NULs."""
+    visible = masked(re.sub("\r\n?", "\n", text))
+    return re.sub(rf"(?im){COMMENT}|(?s:<(pre|code|blockquote)\b.*?(?:</\1>|\Z))|^ {{0,3}}>.*", "\0", visible)
 
 
 def is_left_open(text: str) -> bool:
@@ -66,8 +79,6 @@ def decoded(text: str) -> str:
     """`text` with its entities replaced by the characters that they stand for."""
     if "&" not in text:
         return text
-    from html import unescape
-
     return re.sub(r"&#?\w{1,32};", lambda entity: unescape(entity[0]), text)
 
 
@@ -95,3 +106,10 @@ def word_change(old: str, new: str) -> frozenset[tuple[str, int]]:
     counts.subtract(before)
     counts[""] = len(before) - len(align(before, after))
     return frozenset((word, count) for word, count in counts.items() if count)
+
+
+def width(text: str) -> int:
+    """The columns that `text` takes, in a terminal or above an underline."""
+    if text.isascii():
+        return len(text.rstrip())
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text.rstrip())

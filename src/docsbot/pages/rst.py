@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from typing import Literal
-from unicodedata import combining, east_asian_width
 
 from msgspec import Struct
 
+from docsbot.pages.markup import width
 from docsbot.pages.typos import is_one_edit_away
 
 LineKind = Literal["blank", "text", "title", "underline", "directive", "label", "verbatim"]
@@ -81,13 +81,6 @@ def indent_of(line: str) -> int:
 
 def is_bullet(line: str) -> bool:
     return bool(_BULLET.match(line.lstrip()))
-
-
-def width(text: str) -> int:
-    """The columns that `text` takes, which is what an underline has to cover."""
-    if text.isascii():
-        return len(text.rstrip())
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text.rstrip())
 
 
 def _read(page: Outline, lines: Sequence[str], number: int) -> tuple[LineKind, int]:

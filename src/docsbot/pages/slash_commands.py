@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from docsbot.pages.markup import masked
+from docsbot.pages.markup import visible_text
 
 
 def command_lines(text: str) -> Iterator[tuple[str, str]]:
     """The lower-case name and the arguments of each command that starts a line outside quotes, code and comments."""
-    visible = masked(re.sub("\r\n?", "\n", text))
-    visible = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\1>|\Z)", "\0", visible)
     # A Chinese keyboard types a full-width space, and four spaces start a code block.
-    for command in re.finditer(r"(?im)^ {0,3}/docsbot(?![^\s])(.*)", visible):
+    for command in re.finditer(r"(?im)^ {0,3}/docsbot(?![^\s])(.*)", visible_text(text)):
         name, *arguments = command[1].replace("\0", " ").split(maxsplit=1) or [""]
         yield name.lower(), "".join(arguments).strip()
 

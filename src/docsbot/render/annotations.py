@@ -1,6 +1,7 @@
 """A report as GitHub Actions workflow commands, which show on the diff even with a read-only token."""
 
 from docsbot.model.findings import Finding
+from docsbot.model.messages import Language
 from docsbot.model.report import Report
 from docsbot.render.verdict import grouped, headline
 
@@ -16,13 +17,13 @@ def render_annotations(report: Report) -> str:
         for group in grouped(report.findings)
         for finding in group
     }
-    return "\n".join([*map(_annotation, shown.values()), headline(report)])
+    return "\n".join([*(_annotation(finding, report.language) for finding in shown.values()), headline(report)])
 
 
-def _annotation(finding: Finding) -> str:
+def _annotation(finding: Finding, language: Language) -> str:
     properties = {"file": finding.path, "line": finding.line, "endLine": finding.end_line, "title": finding.rule}
     listed = ",".join(f"{key}={_escaped(str(value), _IN_PROPERTY)}" for key, value in properties.items())
-    return f"::{_LEVELS[finding.severity]} {listed}::{_escaped(finding.message, _IN_MESSAGE)}"
+    return f"::{_LEVELS[finding.severity]} {listed}::{_escaped(finding.message.render(language), _IN_MESSAGE)}"
 
 
 def _escaped(text: str, special: str) -> str:

@@ -35,7 +35,9 @@ def audit_text(audit: Audit) -> str:
     sections = []
     for title, likely in ((LIKELY_MISTAKES, True), (_PROBABLY_MEANT, False)):
         lines = [
-            printable(f"{difference.path}:{difference.line}: {difference.message} [{difference.kind}]")
+            printable(
+                f"{difference.path}:{difference.line}: {difference.message.render(audit.language)} [{difference.kind}]"
+            )
             for difference in audit.differences
             if (difference.likelihood >= LIKELY) == likely
         ]
@@ -50,7 +52,8 @@ def audit_json(audit: Audit) -> str:
             "matrix": [
                 {"api": row.api, "versions": dict(_listings(row))} for matrix in audit.matrices for row in matrix.rows
             ],
-        }
+        },
+        audit.language,
     )
 
 
@@ -62,7 +65,9 @@ def audit_csv(audit: Audit) -> str:
     for rank, each in enumerate(audit.differences, 1):
         texts = map(_as_text, (each.kind, each.api or "", each.path))
         likely = "yes" if each.likelihood >= LIKELY else "no"
-        writer.writerow([rank, likely, *texts, each.line, _as_text(each.message.replace("`", ""))])
+        writer.writerow(
+            [rank, likely, *texts, each.line, _as_text(each.message.render(audit.language).replace("`", ""))]
+        )
     return "\ufeff" + output.getvalue()
 
 

@@ -93,7 +93,7 @@ def audit_html(audit: Audit, settings: Settings, file_url: str) -> str:
         style=style,
         script=script,
         # Inside a script element, only `<` can end the data early.
-        data=json_text(data).replace("<", "\\u003c"),
+        data=json_text(data, audit.language).replace("<", "\\u003c"),
     )
 
 

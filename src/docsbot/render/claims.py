@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from docsbot.model.claims import Claim
-from docsbot.model.messages import Language, Message, Trusted, listing, quote
+from docsbot.model.messages import Language, Message, Text, Trusted, listing, quote
 from docsbot.model.report import EditSummary, Report, Waiver
 
 Table = tuple[list[str], list[list[str]]]
@@ -37,18 +36,21 @@ def edit_table(report: Report) -> Table:
     header = [column.format(language) for column in (*_EDIT_COLUMNS, *[_EVIDENCE] * bool(claims))]
     rows: list[list[str]] = []
     for edit in sorted(report.edits, key=lambda edit: (not edit.lagging, edit.api not in claims)):
-        evidence = [claims[edit.api].summary if edit.api in claims else ""] * bool(claims)
-        rows.append([quote(edit.api), edit.change, _versions_cell(edit, report), *evidence])
+        evidence = [claims[edit.api].summary.render(language) if edit.api in claims else ""] * bool(claims)
+        rows.append([quote(edit.api), edit.change.render(language), _versions_cell(edit, report), *evidence])
     return list(header), rows
 
 
 def mapping_table(report: Report) -> Table:
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[Text, Text], list[str]] = {}
     for claim in report.claims:
         if claim.matcher is not None:
             groups.setdefault((claim.matcher, claim.summary), []).append(claim.api)
     header: list[str] = [column.format(report.language) for column in _MAPPING_COLUMNS]
-    return header, [[some(apis, report.language), *columns] for columns, apis in groups.items()]
+    return header, [
+        [some(apis, report.language), *(text.render(report.language) for text in columns)]
+        for columns, apis in groups.items()
+    ]
 
 
 def grid_table(report: Report) -> Table:
@@ -70,18 +72,23 @@ def grid_table(report: Report) -> Table:
     return header, rows
 
 
-def next_steps(claims: Sequence[Claim]) -> dict[tuple[str, ...], list[str]]:
+def next_steps(report: Report) -> dict[tuple[str, ...], list[str]]:
     """Each set of things that the author could do, with the APIs that it would settle."""
     steps: dict[tuple[str, ...], list[str]] = {}
-    for claim in claims:
+    for claim in report.claims:
         if claim.next_steps:
-            steps.setdefault(claim.next_steps, []).append(claim.api)
+            steps.setdefault(tuple(step.render(report.language) for step in claim.next_steps), []).append(claim.api)
     return steps
 
 
-def waiver_text(waiver: Waiver, language: Language) -> str:
-    text = _WAIVED.format(language, versions=waiver.versions, what=waiver.apis or _EVERYTHING)
-    return _BECAUSE.format(language, waiver=text, reason=waiver.reason) if waiver.reason else text
+def notices(report: Report) -> list[str]:
+    """What is said of the change as a whole, and its waivers."""
+    return [text.render(report.language) for text in (*report.notices, *map(_waiver_text, report.waivers))]
+
+
+def _waiver_text(waiver: Waiver) -> Text:
+    text = _WAIVED(versions=waiver.versions, what=waiver.apis or _EVERYTHING)
+    return _BECAUSE(waiver=text, reason=waiver.reason) if waiver.reason else text
 
 
 def some(apis: Sequence[str], language: Language, most: int = _MOST_APIS_IN_A_CELL) -> Trusted:

@@ -8,8 +8,8 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message, Trusted, Value, quote
 from docsbot.model.report import Report
 from docsbot.render import markdown
-from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, some, waiver_text
-from docsbot.render.verdict import Counted, grouped, headline, is_told_by_its_claim
+from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, notices, some
+from docsbot.render.verdict import Counted, grouped, headline
 
 DEFAULT_LIMIT = 60_000
 
@@ -78,8 +78,8 @@ class _Comment:
         yield self._say(_NEXT_SYNC) if report.can_sync else ""
         yield from self._table(edit_table(report))
         yield from self._table(mapping_table(report))
-        yield self._bullets([*report.remarks, *(waiver_text(waiver, report.language) for waiver in report.waivers)])
-        groups = grouped(f for f in report.findings if f not in self._inline and not is_told_by_its_claim(f))
+        yield self._bullets(notices(report))
+        groups = grouped(f for f in report.findings if f not in self._inline and "untested" not in f.tags)
         yield from self._for_author([group for group in groups if group[0].severity != "note"])
         yield self._for_reviewer()
         yield self._tests()
@@ -115,7 +115,7 @@ class _Comment:
         if items and any(finding.suggestion is not None for finding in report.findings):
             items.append(self._say(_NEXT_FIX))
         on_hardware = {claim.api for claim in report.claims if len({cell.hardware for cell in claim.cells}) > 1}
-        for steps, apis in next_steps(report.claims).items():
+        for steps, apis in next_steps(report).items():
             lead = self._say(_DO_ONE, apis=some(apis, report.language))
             enough = self._say(_ONE_IS_ENOUGH) if on_hardware.intersection(apis) and not report.every_cell else ""
             items.append(
@@ -141,7 +141,7 @@ class _Comment:
             len(places) == 1 and first.suggestion and "\n" not in first.suggestion and len(first.suggestion) < 150
         )
         suggestion = self._say(_SUGGESTS, text=first.suggestion or "") if one_line else ""
-        return f"{severity}{first.message}{suggestion}<br>{where}"
+        return f"{severity}{first.message.render(self._report.language)}{suggestion}<br>{where}"
 
     def _place(self, path: str, line: int) -> str:
         template = self._report.file_url
@@ -164,7 +164,11 @@ class _Comment:
     def _tests(self) -> str:
         header, rows = grid_table(self._report)
         proofs = [
-            self._say(_ABOUT, what=claim.api, text=Trusted(markdown.link(proof.description, proof.url)))
+            self._say(
+                _ABOUT,
+                what=claim.api,
+                text=Trusted(markdown.link(proof.description.render(self._report.language), proof.url)),
+            )
             for claim in self._report.claims
             for proof in claim.proofs
         ]
@@ -174,7 +178,9 @@ class _Comment:
     def _previews(self) -> str:
         report = self._report
         links = [markdown.link(quote(_short(preview.path)), preview.url) for preview in report.previews]
-        body = markdown.paragraphs(report.preview_notice, self._bullets(links))
+        body = markdown.paragraphs(
+            report.preview_notice.render(report.language) if report.preview_notice else "", self._bullets(links)
+        )
         return markdown.folded(_PREVIEWS.of(len(links), report), body) if links else ""
 
 

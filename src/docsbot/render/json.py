@@ -3,23 +3,34 @@
 import json
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
 
+from docsbot.model.messages import Language, Text
 from docsbot.model.report import Report
 
-_FIELDS = ("findings", "claims", "previews", "edits", "waivers", "versions", "remarks")
+_FIELDS = ("previews", "edits", "waivers", "versions")
+_FINDING_FIELDS = ("rule", "severity", "path", "line", "end_line", "api", "target", "suggestion", "message")
 _CLAIM_FIELDS = ("api", "verdict", "path", "line", "dtypes", "cells", "proofs")
 
 
 def render_json(report: Report) -> str:
-    claims = [_picked(claim, _CLAIM_FIELDS) for claim in report.claims]
-    return json_text(_picked(report, _FIELDS) | {"claims": claims})
+    claims = [picked(claim, _CLAIM_FIELDS) for claim in report.claims]
+    findings = [picked(finding, _FINDING_FIELDS) for finding in report.findings]
+    rest = {"claims": claims, "remarks": report.notices}
+    return json_text({"findings": findings} | picked(report, _FIELDS) | rest, report.language)
 
 
-def json_text(value: object) -> str:
+def json_text(value: object, language: Language = "en") -> str:
+    def plain(other: object) -> object:
+        if isinstance(other, Text):
+            return other.render(language)
+        return asdict(other) if isinstance(other, Struct) else msgspec.to_builtins(other)
+
     # msgspec's own encoder refuses a file name that is not UTF-8.
-    return json.dumps(msgspec.to_builtins(value, enc_hook=str.__str__), ensure_ascii=False)
+    return json.dumps(value, default=plain, ensure_ascii=False)
 
 
-def _picked(value: object, fields: tuple[str, ...]) -> dict[str, object]:
+def picked(value: object, fields: tuple[str, ...]) -> dict[str, object]:
     """Only what the manual lists, since programs come to rely on whatever they are given."""
     return {field: getattr(value, field) for field in fields}

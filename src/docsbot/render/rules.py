@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from textwrap import indent
 
-from docsbot.model.findings import Rule
 from docsbot.model.messages import Language, Message
 from docsbot.render.markdown import fenced
+from docsbot.review.rule import Rule
 
 INTRODUCTION = Message(
     "# Rules\n\n"

@@ -4,12 +4,12 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from unicodedata import east_asian_width
 
 from docsbot.model.findings import Finding
 from docsbot.model.messages import Message
 from docsbot.model.report import Report
-from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, some, waiver_text
+from docsbot.pages.markup import width
+from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, notices, some
 from docsbot.render.verdict import grouped, headline
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "faint": "2", "good": "1;32", "new": "32"}
@@ -44,16 +44,18 @@ def render_terminal(report: Report, *, colour: bool) -> str:
         sections.append(list(table_lines(grid_table(report), report)))
     for group in grouped(report.findings):
         first = group[0]
-        lines = [f"{paint('bold', _place(first))}: {paint(first.severity, first.severity)}: {printable(first.message)}"]
+        message = printable(first.message.render(language))
+        lines = [f"{paint('bold', _place(first))}: {paint(first.severity, first.severity)}: {message}"]
         lines[0] += " " + paint("faint", f"[{first.rule}]")
         lines += [f"  {place}" for place in list(dict.fromkeys(map(_place, group)))[1:]]
         if first.suggestion is not None:
             lines += [paint("new", f"  + {printable(line)}") for line in first.suggestion.split("\n")]
         sections.append(lines)
-    for steps, apis in next_steps(report.claims).items():
+    for steps, apis in next_steps(report).items():
         sections.append([_DO_ONE.format(language, apis=some(apis, language)), *(f"  - {step}" for step in steps)])
-    sections.append([*report.remarks, *(waiver_text(waiver, language) for waiver in report.waivers)])
-    sections.append([*filter(None, [report.preview_notice]), *(printable(preview.url) for preview in report.previews)])
+    sections.append(notices(report))
+    notice = [report.preview_notice.render(language)] if report.preview_notice else []
+    sections.append([*notice, *(printable(preview.url) for preview in report.previews)])
     has_fixes = any(finding.suggestion is not None for finding in report.findings)
     hints = [
         hint.format(language) for hint, applies in ((_RUN_SYNC, report.can_sync), (_RUN_FIX, has_fixes)) if applies
@@ -67,16 +69,12 @@ def table_lines(table: Table, report: Report) -> Iterator[str]:
     if not rows:
         return
     cells = [[cell.replace("`", "").replace("**", "") for cell in row] for row in [header, *rows[:_MOST_ROWS]]]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        yield "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        yield "  ".join(cell + " " * (widest - width(cell)) for cell, widest in zip(row, widths, strict=True)).rstrip()
     if len(rows) > _MOST_ROWS:
         yield _MORE_ROWS.format(report.language, count=len(rows) - _MOST_ROWS)
 
 
 def _place(finding: Finding) -> str:
     return f"{printable(finding.path)}:{finding.line}"
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from docsbot.model.findings import GRAVEST_FIRST, Finding
-from docsbot.model.messages import Message, Trusted, listing, run_together
+from docsbot.model.findings import GRAVEST_FIRST, Finding, Tag
+from docsbot.model.messages import Message, Text, Trusted, listing, run_together
 from docsbot.model.report import Report
 
 
@@ -29,6 +29,7 @@ _DIFFERING = Counted("{count} copies differ", "{count} 处各版本写法不一�
 _FAILED = Counted("{count} claims failed their tests", "{count} 项声明未通过测试", "one claim failed its test")
 _UNTESTED = Counted("{count} claims lack evidence", "{count} 项声明缺少依据", "one claim lacks evidence")
 _ERRORS = Counted("{count} errors", "{count} 处错误", "one error")
+_KINDS: dict[Tag, Counted] = {"differs": _DIFFERING, "mirror": _LAGGING, "test failed": _FAILED, "untested": _UNTESTED}
 _IN_STEP = Message("All {count} versions are in step.", "{count} 个版本均已同步。")
 _IN_STEP_OR_WAIVED = Message("The versions are in step, waivers aside.", "除已豁免的以外，各版本均已同步。")
 _NO_ERRORS = Message("No errors.", "没有发现错误。")
@@ -54,8 +55,8 @@ def headline(report: Report) -> str:
         ]
         return _CHANGES_NEEDED.format(language, problems=listing(problems, language))
     warnings = [finding for finding in groups if finding.severity == "warning"]
-    others = [finding for finding in warnings if _kind(finding) is not _UNTESTED]
-    if len(report.versions) > 1 and not any(finding.rule.startswith("mirror/") for finding in groups):
+    others = [finding for finding in warnings if "untested" not in finding.tags]
+    if len(report.versions) > 1 and report.in_step:
         sentences = [(_IN_STEP_OR_WAIVED if report.waivers else _IN_STEP).format(language, count=len(report.versions))]
     else:
         sentences = [(_NO_ERRORS if groups else _ALL_CLEAR).format(language)]
@@ -70,20 +71,11 @@ def headline(report: Report) -> str:
 
 def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
     """The gravest first. The same fault in five versions is one group, because its findings say the same."""
-    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    groups: dict[tuple[str, str, Text], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.severity, finding.rule, finding.message), []).append(finding)
     return sorted(groups.values(), key=lambda group: GRAVEST_FIRST.index(group[0].severity))
 
 
-def is_told_by_its_claim(finding: Finding) -> bool:
-    """Whether the finding only repeats a claim's verdict, which a report shows in its table."""
-    return _kind(finding) is _UNTESTED
-
-
 def _kind(finding: Finding) -> Counted:
-    if finding.rule.startswith("mirror/"):
-        return _DIFFERING if finding.rule == "mirror/differs" else _LAGGING
-    if finding.rule == "evidence/failed":
-        return _FAILED
-    return _UNTESTED if finding.rule.startswith("evidence/") and finding.rule != "evidence/mapping-differs" else _ERRORS
+    return next((kind for tag, kind in _KINDS.items() if tag in finding.tags), _ERRORS)

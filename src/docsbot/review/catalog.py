@@ -1,69 +1,80 @@
-"""Every rule that docsbot has, and the settings that adjust them."""
+"""Every module of rules. A review imports only those that it has a use for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import TypeVar
 
-from msgspec.structs import replace
-
-from docsbot.git import Change
 from docsbot.model.errors import DocsbotError, nearest
-from docsbot.model.findings import Finding, Rule
-from docsbot.model.messages import Language, Message
 from docsbot.model.settings import SETTINGS_FILE, Settings
-from docsbot.model.settings.loading import load_settings
-from docsbot.review import claims as evidence
-from docsbot.review.rules import mirror as mirror
-from docsbot.review.rules import review as page_rules
-from docsbot.review.rules.support import support_rules
+from docsbot.review.context import Review
+from docsbot.review.rule import Rule
 
-INVALID_SETTINGS = Rule(
-    "settings/invalid",
-    "error",
-    Message("The change leaves docsbot's settings unusable.", "本次变更使 docsbot 的配置无法使用。"),
-    bad="langauge: zh",
-    good="language: zh",
-)
-_INVALID = Message(
-    "Once merged, these settings would stop every check: {problem}", "该配置合入后将导致所有检查无法运行：{problem}"
-)
+T = TypeVar("T")
+
+
+def _always(_: Review) -> bool:
+    return True
+
+
+def _has_versions(review: Review) -> bool:
+    return any(review.site.head.sets)
+
+
+def _may_be_outdated(review: Review) -> bool:
+    return review.change.tip is not review.change.base or review.inputs.default_branch is not None
+
+
+def _has_styled_pages(review: Review) -> bool:
+    return any(map(review.settings.review.covers, review.paths))
+
+
+def _has_api_pages(review: Review) -> bool:
+    return bool(review.settings.review.api) and _has_styled_pages(review)
+
+
+def _has_mapping_pages(review: Review) -> bool:
+    style = review.settings.review.mapping
+    return style is not None and any(map(style.api_of, review.paths))
+
+
+# Where two fixes overlap, that of the earlier rule is offered.
+_MODULES: dict[str, Callable[[Review], bool]] = {
+    "review.rules.outdated": _may_be_outdated,
+    **{f"review.rules.{name}": _has_versions for name in ("mirror", "support", "support_form", "support_losses")},
+    **{f"review.rules.{name}": _always for name in ("evidence", "files")},
+    **{f"projects.paddle.rules.api_{name}": _has_api_pages for name in ("names", "parameters", "examples")},
+    **{f"review.rules.rst_{name}": _has_styled_pages for name in ("references", "labels", "markup", "blocks")},
+    **{
+        f"projects.paddle.rules.mapping_{name}": _has_mapping_pages
+        for name in ("titles", "names", "links", "tables", "examples", "index", "evidence")
+    },
+    "review.rules.text": _has_styled_pages,
+}
 
 
 def all_rules() -> list[Rule]:
-    """Each family together."""
-    families = [rule.id.partition("/")[0] for rule in _rules()]
-    return sorted(_rules(), key=lambda rule: families.index(rule.id.partition("/")[0]))
+    return _defined(Rule, _MODULES)
 
 
-def adjusted(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
-    """The findings with the severities that the settings give, less those of rules that are off."""
-    _require_known_rules(settings)
-    kept = []
-    for finding in findings:
-        severity = settings.rules.get(finding.rule, finding.severity)
-        if severity != "off":
-            kept.append(replace(finding, severity=severity))
-    return kept
+def loaded(kind: type[T], review: Review) -> list[T]:
+    """The rules, or the other values of this kind, in the modules that the review has a use for."""
+    return _defined(kind, (module for module, is_needed in _MODULES.items() if is_needed(review)))
 
 
-def settings_findings(change: Change, language: Language) -> Iterator[Finding]:
-    """Proposed settings are only tried for faults. They take effect once they are merged."""
-    if any(file.path == SETTINGS_FILE for file in change.files):
-        try:
-            _require_known_rules(load_settings(change.head.text(SETTINGS_FILE)))
-        except DocsbotError as error:
-            yield INVALID_SETTINGS.finding(_INVALID.format(language, problem=str(error)), SETTINGS_FILE)
+def active_rules(review: Review) -> list[Rule]:
+    rules, severities = loaded(Rule, review), review.settings.rules
+    if not severities.keys() <= {rule.id for rule in rules}:
+        require_known_rules(review.settings)
+    return [rule for rule in rules if severities.get(rule.id) != "off"]
 
 
-def _rules() -> Iterator[Rule]:
-    """One by one, because the later rules are imported only if someone reads that far."""
-    yield from (*mirror.RULES, *evidence.all_rules(), *support_rules(), INVALID_SETTINGS)
-    yield from page_rules.all_rules()
-    from docsbot.review.rules import outdated as stranding
-
-    yield from stranding.RULES
-
-
-def _require_known_rules(settings: Settings) -> None:
+def require_known_rules(settings: Settings) -> None:
+    known = [rule.id for rule in all_rules()] if settings.rules else []
     for name in settings.rules:
-        if not any(rule.id == name for rule in _rules()):
-            known = nearest(name, (rule.id for rule in _rules()))
-            raise DocsbotError(f"{SETTINGS_FILE}: there is no rule `{name}`; the nearest is `{known}`")
+        if name not in known:
+            raise DocsbotError(f"{SETTINGS_FILE}: there is no rule `{name}`; the nearest is `{nearest(name, known)}`")
+
+
+def _defined(kind: type[T], modules: Iterable[str]) -> list[T]:
+    values = (value for module in modules for value in vars(import_module(f"docsbot.{module}")).values())
+    return list(dict.fromkeys(value for value in values if isinstance(value, kind)))

@@ -1,19 +1,22 @@
 """The claims in a change, each with its verdict."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
-from docsbot.evidence.claims import find_claims
-from docsbot.evidence.inputs import Evidence
-from docsbot.git import Change
+from docsbot.evidence.inputs import Evidence, EvidenceRequest
+from docsbot.evidence.links import find_links
+from docsbot.evidence.log_scan import Pasted
+from docsbot.evidence.verdicts import ClaimEvidence, Evaluator
+from docsbot.model.cache import scoped_cache
 from docsbot.model.claims import Claim
-from docsbot.model.findings import Finding, Rule
-from docsbot.model.messages import Message
-from docsbot.model.settings import Settings
-from docsbot.projects.paddle.mapping_claims import find_mapping_claims
-from docsbot.review.rules.evidence import RULES
-from docsbot.site.entry_changes import PageChange
+from docsbot.model.findings import Severity, Tag, Violation
+from docsbot.model.messages import Message, Text
+from docsbot.review.catalog import loaded
+from docsbot.review.context import Review
+from docsbot.review.rule import Rule, rule
 
 _LINKS_NOT_READ = Message(
     "The description links to other pull requests. A local check does not read them; `docsbot review` does.",
@@ -25,48 +28,50 @@ _NO_RESULTS = Message(
 )
 
 
+class ClaimKind(Struct, frozen=True):
+    """One way in which pages claim things. It is found by being in a module of rules."""
+
+    find: Callable[[Review], Sequence[Any]]
+    """The claims of this kind that the change makes. Each has an `api`."""
+    weigh: Callable[[Sequence[Any], Review, Evidence, Pasted], Iterable[ClaimEvidence | Text]]
+    """What stands behind each of them, and any notices for the report."""
+    needs_converter: bool = False
+
+
 class ClaimReview(Struct, frozen=True):
     claims: tuple[Claim, ...] = ()
-    findings: tuple[Finding, ...] = ()
-    remarks: tuple[str, ...] = ()
+    violations: Mapping[str, Sequence[Violation]] = {}
+    """By verdict, or by the fault that no test can make up for."""
+    notices: tuple[Text, ...] = ()
 
 
-def all_rules() -> list[Rule]:
-    return list(RULES)
-
-
-def review_claims(
-    change: Change, settings: Settings, pages: Sequence[PageChange], evidence: Evidence, description: str
-) -> ClaimReview:
-    support_claims = find_claims(pages)
-    mapping_claims = find_mapping_claims(change, settings)
-    if not support_claims and not mapping_claims:
+@scoped_cache(1)
+def review_claims(review: Review) -> ClaimReview:
+    found = {kind: claims for kind in loaded(ClaimKind, review) if (claims := kind.find(review))}
+    if not found:
         return ClaimReview()
-    # Most changes claim nothing, and should not wait for these.
-    from docsbot.evidence.links import find_links
-    from docsbot.evidence.log_scan import Pasted
-    from docsbot.evidence.support import support_evidence
-    from docsbot.evidence.verdicts import Evaluator
-
-    judge = Evaluator(change, settings, evidence)
+    apis = tuple(claim.api for claims in found.values() for claim in claims)
+    gather, description = review.inputs.evidence, review.inputs.description
+    evidence = gather(EvidenceRequest(apis, any(kind.needs_converter for kind in found))) if gather else Evidence()
     pasted = Pasted(filter(None, [description, *evidence.pasted]))
-    backings = []
-    remarks = list(evidence.problems)
+    evaluator = Evaluator(review.change, review.settings, evidence)
+    verdicts, notices = [], list(evidence.problems)
+    violations: defaultdict[str, list[Violation]] = defaultdict(list)
     if evidence.runs and not any(run.results for run in evidence.runs):
-        remarks.append(_NO_RESULTS.format(settings.language, runs=[run.name for run in evidence.runs[:3]]))
-    if support_claims:
-        backings += list(support_evidence(support_claims, change, settings, evidence, pasted, judge.results_given))
-    if mapping_claims:
-        from docsbot.projects.paddle.mapping_evidence import MappingReview
+        notices.append(_NO_RESULTS(runs=[run.name for run in evidence.runs[:3]]))
+    for weighed in (each for kind, claims in found.items() for each in kind.weigh(claims, review, evidence, pasted)):
+        if isinstance(weighed, Text):
+            notices.append(weighed)
+            continue
+        claim, problem, violation = evaluator.evaluate(weighed)
+        verdicts.append(claim)
+        violations[problem] += [violation] if violation else []
+    if evidence.linked is None and description and find_links(description, review.settings.evidence):
+        notices.append(_LINKS_NOT_READ())
+    return ClaimReview(tuple(verdicts), violations, tuple(notices))
 
-        mappings = MappingReview(settings, evidence, pasted)
-        backings += map(mappings.backing, mapping_claims)
-        remarks += mappings.remarks
-    judged = [judge.judge(backing) for backing in backings]
-    if evidence.linked is None and description and find_links(description, settings.evidence):
-        remarks.append(_LINKS_NOT_READ.format(settings.language))
-    return ClaimReview(
-        tuple(claim for claim, _ in judged),
-        tuple(finding for _, finding in judged if finding),
-        tuple(map(str, remarks)),
-    )
+
+def claim_rule(problem: str, severity: Severity, about: Message, *tags: Tag) -> Rule:
+    """The rule that reports this verdict or fault."""
+    define = rule(f"evidence/{problem}", severity, Review, about, "evidence", *tags)
+    return define(lambda review: review_claims(review).violations.get(problem, ()))

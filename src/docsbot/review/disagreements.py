@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from docsbot.model.findings import Finding
-from docsbot.model.messages import Language, Message
+from docsbot.model.findings import Violation
+from docsbot.model.messages import Message, sentences
 from docsbot.pages.markup import is_delimiter_row, plain
-from docsbot.review.rules.mirror import DIFFERS
 from docsbot.site.change import Copy
 from docsbot.site.placeholders import expand
 from docsbot.sync.comparison import Lapse
@@ -36,7 +35,7 @@ _KEPT = Message(
 )
 _WORDING = {(True, True): _READS, (True, False): _ONLY_HERE, (False, True): _ONLY_THERE, (False, False): _EDITED}
 _IF_MEANT = Message(
-    " If that is meant, add {waiver} to the description.", "如果是有意为之，请在 PR 描述中加一行 {waiver}。"
+    "If that is meant, add {waiver} to the description.", "如果是有意为之，请在 PR 描述中加一行 {waiver}。"
 )
 _CONTEXT = 20
 
@@ -44,7 +43,7 @@ _Spot = tuple[str, int]
 """A page's path and a line in it."""
 
 
-def disagreement_findings(lapses: Sequence[Lapse], language: Language) -> Iterator[tuple[Finding, Lapse]]:
+def disagreement_findings(lapses: Sequence[Lapse]) -> Iterator[tuple[Violation, Lapse]]:
     """The copies that disagree with the fewest others are taken to be right; of equals, the newest."""
     rivals: defaultdict[_Spot, dict[str, Lapse]] = defaultdict(dict)
     for lapse in [*lapses, *map(_reversed, lapses)]:
@@ -68,7 +67,7 @@ def disagreement_findings(lapses: Sequence[Lapse], language: Language) -> Iterat
             ordered
         )
     for camp in camps.values():
-        yield from _findings(sorted(camp, key=lambda against: against[0].source.version.order), language)
+        yield from _findings(sorted(camp, key=lambda against: against[0].source.version.order))
 
 
 def _spot(lapse: Lapse) -> _Spot:
@@ -82,7 +81,7 @@ def _reversed(lapse: Lapse) -> Lapse:
     return Lapse(lapse.target, lapse.source, edit)
 
 
-def _findings(camp: Sequence[Sequence[Lapse]], language: Language) -> Iterator[tuple[Finding, Lapse]]:
+def _findings(camp: Sequence[Sequence[Lapse]]) -> Iterator[tuple[Violation, Lapse]]:
     """`camp` holds the copies that read alike, each with its lapses against the others."""
     lapse = camp[0][-1]
     others = [other.target.version for other in camp[0] if _reading(other, 1) == _reading(lapse, 1)]
@@ -92,23 +91,22 @@ def _findings(camp: Sequence[Sequence[Lapse]], language: Language) -> Iterator[t
     wording = _WORDING[bool(here), bool(there)]
     if lapse.api and isinstance(lapse.edit, BlockMerge) and lapse.edit.verb == "removed":
         wording = _KEPT if here else _REMOVED
-    message = str(
-        wording.format(
-            language,
+    message = sentences(
+        wording(
             what=what,
             here=here,
             there=there,
             version=[version.label for version in odd],
             others=[version.label for version in others],
-        )
+        ),
+        _IF_MEANT(waiver=waiver_line(odd, [what])),
     )
-    message += _IF_MEANT.format(language, waiver=waiver_line(odd, [what]))
     is_sure = lapse.api and all(isinstance(other.edit, BlockMerge) and other.edit.certain for other in camp[0])
     for *_, last in camp:
-        finding = DIFFERS.finding(
-            message,
-            last.source.path,
+        finding = Violation(
             last.line,
+            message,
+            path=last.source.path,
             api=last.api,
             target=last.target.path,
             severity=None if is_sure else "warning",

@@ -3,39 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
-
 from docsbot.model.findings import Finding
+from docsbot.model.patch import Patch
 from docsbot.model.tree import Tree, decode
 from docsbot.pages.endings import rewritten
 
 
-class FixPlan(Struct, frozen=True):
-    contents: dict[str, bytes]
-    """The new bytes of each file that changes."""
-    applied: tuple[Finding, ...]
-    left: tuple[Finding, ...]
-    """Findings with no suggestion, or with one that overlaps another."""
-
-
-def plan_fix(head: Tree, findings: Iterable[Finding]) -> FixPlan:
+def plan_fix(head: Tree, findings: Iterable[Finding]) -> Patch:
     """Apply the suggestions among `findings`, which `check` returned for `head`. Every other byte is kept."""
     by_path: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
     contents: dict[str, bytes] = {}
     applied: list[Finding] = []
-    left: list[Finding] = []
     for path, on_page in by_path.items():
         chosen = _compatible(on_page)
-        for finding in on_page:
-            (applied if _replacement(finding) in chosen else left).append(finding)
+        applied += (finding for finding in on_page if _replacement(finding) in chosen)
         if chosen and (original := head.read(path)) is not None:
             lines = decode(original, path).split("\n")
             for first, last, text in sorted(chosen, reverse=True):
                 lines[first - 1 : last] = [text]
             contents[path] = rewritten(original, "\n".join(lines))
-    return FixPlan(contents, tuple(applied), tuple(left))
+    return Patch(files=contents, fixed=tuple(applied))
+
+
+def unfixed(findings: Iterable[Finding], patch: Patch) -> list[Finding]:
+    """The errors and warnings that have no suggestion, or one that the patch leaves out."""
+    fixed = set(patch.fixed)
+    return [finding for finding in findings if finding.severity != "note" and finding not in fixed]
 
 
 def _replacement(finding: Finding) -> tuple[int, int, str] | None:

@@ -1,25 +1,32 @@
 """The mirror check: which versions lag behind a change, and which copies disagree."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import starmap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.model.findings import GRAVEST_FIRST, Finding, Rule
-from docsbot.model.messages import Language, Message
+from docsbot.model.cache import scoped_cache
+from docsbot.model.findings import Severity, Violation
+from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.report import Waiver
 from docsbot.pages.page import Page
+from docsbot.review.context import Review
 from docsbot.review.disagreements import disagreement_findings
-from docsbot.review.rules import mirror
+from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import PageChange, is_rewrite
 from docsbot.site.versions import Version, is_maintained, must_reach
 from docsbot.sync.comparison import Comparison, Lapse
 from docsbot.sync.copies import same_content
 from docsbot.sync.merge.steps import BlockMerge
-from docsbot.sync.waivers import covers, resolved, waiver_line
+from docsbot.sync.waivers import covers, parse_waivers, resolved, waiver_line
+
+MirrorGap = Literal[
+    "missing", "maybe-missing", "missing-prose", "new-entry", "page", "differs", "new-version", "older-version"
+]
+_URGENCY: dict[MirrorGap, int] = {"missing": 0, "new-version": 0, "older-version": 2}
 
 _WHAT = {
     "changed": Message("This edit to {api} is missing in {versions}.", "{versions} 缺少对 {api} 的这处修改。"),
@@ -42,14 +49,14 @@ _WHAT = {
     "renamed page": Message("{page} still has its old name in {versions}.", "{page} 在 {versions} 中仍是旧文件名。"),
 }
 _IF_NOT = Message(
-    " If it does not belong there, add {waiver} to the description.", "如不适用，请在 PR 描述中加一行 {waiver}。"
+    "If it does not belong there, add {waiver} to the description.", "如不适用，请在 PR 描述中加一行 {waiver}。"
 )
-_BY_HAND = Message(" The page reads differently there, so copy it by hand.", "该处写法不同，需要手动修改。")
+_BY_HAND = Message("The page reads differently there, so copy it by hand.", "该处写法不同，需要手动修改。")
 _UPDATE_BRANCH = Message(
-    " The target branch gained that after this change began, so update your branch first.",
+    "The target branch gained that after this change began, so update your branch first.",
     "该内容是本次变更开始后才加入目标分支的，请先更新你的分支。",
 )
-_OFFER = Message(" It would fit: {command} copies it.", "如需同步，可以使用 {command}。")
+_OFFER = Message("It would fit: {command} copies it.", "如需同步，可以使用 {command}。")
 _UNKNOWN_VERSION = Message(
     "The waiver for {name} does nothing: the versions are {versions}.", "对 {name} 的豁免无效：现有版本为 {versions}。"
 )
@@ -60,45 +67,52 @@ _UNKNOWN_NAME = Message(
 
 
 class MirrorReview(Struct, frozen=True):
-    findings: list[Finding]
+    violations: Mapping[MirrorGap, list[Violation]]
     lagging: dict[str, set[Version]]
     """The versions that lack an edit, by API."""
     can_sync: bool
     waivers: list[Waiver]
     """Those that name a version."""
-    remarks: list[str]
+    notices: list[Text]
 
 
-def review_mirroring(site: VersionedChange, pages: Sequence[PageChange], waivers: Sequence[Waiver]) -> MirrorReview:
-    rewrites = is_rewrite(pages)
-    comparison, language = Comparison(site, waivers), site.settings.language
-    findings: list[Finding] = []
+@scoped_cache(1)
+def review_mirroring(review: Review) -> MirrorReview:
+    site, pages = review.site, review.page_changes
+    waivers = list(dict.fromkeys([*parse_waivers(review.inputs.description), *review.inputs.waivers]))
+    comparison, rewrites = Comparison(site, waivers, sync_blocker), is_rewrite(pages)
+    violations: defaultdict[MirrorGap, list[Violation]] = defaultdict(list)
     lagging: defaultdict[str, set[Version]] = defaultdict(set)
     can_sync = False
 
-    def weighed(finding: Finding, lapse: Lapse) -> Finding:
-        return replace(finding, severity="note") if rewrites and _is_scaffolding(finding, lapse) else finding
+    def report(gap: MirrorGap, found: Violation, lapse: Lapse) -> None:
+        is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(lapse.target)
+        violations[gap].append(replace(found, severity="note") if is_minor else found)
 
     for subject in site.subjects:
         lapses = [lapse for lapse in _lapses(comparison, subject) if not lapse.is_cosmetic]
         disagreements = [lapse for lapse in lapses if lapse.is_disagreement]
-        findings += starmap(weighed, disagreement_findings(disagreements, language))
-        for (rule, kind), group in _grouped(site, subject, lapses):
-            findings += map(weighed, _findings(rule, kind, group, language), group)
-            if rule is not mirror.OLDER_VERSION and (api := group[0].api):
+        for found, lapse in disagreement_findings(disagreements):
+            report("differs", found, lapse)
+        for (gap, kind), group in _grouped(site, subject, lapses):
+            for found, lapse in zip(_violations(gap, kind, group), group, strict=True):
+                report(gap, found, lapse)
+            if gap != "older-version" and (api := group[0].api):
                 lagging[api].update(lapse.target.version for lapse in group)
-            if findings[-1].severity != "note" and rule is not mirror.NEW_VERSION and not disagreements:
+            if (
+                gap not in ("older-version", "new-version")
+                and violations[gap][-1].severity != "note"
+                and not disagreements
+            ):
                 can_sync |= any(lapse.is_clear and not comparison.is_mass_deletion(lapse.source) for lapse in group)
     return MirrorReview(
-        findings, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
+        violations, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
     )
 
 
-def _is_scaffolding(finding: Finding, lapse: Lapse) -> bool:
-    """Headings, contents and names in a support page that was rewritten too. They follow each version's upstream."""
-    page = lapse.target.new
-    is_rewritten = isinstance(page, Page) and bool(page.entry_indexes) and not same_content(lapse.target.old, page)
-    return is_rewritten and (not finding.api or finding.rule == mirror.MAYBE_MISSING.id)
+def _is_rewritten(copy: Copy) -> bool:
+    """In a support page that was rewritten too, headings, contents and names follow that version's upstream."""
+    return isinstance(copy.new, Page) and bool(copy.new.entry_indexes) and not same_content(copy.old, copy.new)
 
 
 def _lapses(comparison: Comparison, subject: LogicalPage) -> Iterator[Lapse]:
@@ -127,75 +141,69 @@ def _as_of_today(lapses: Sequence[Lapse], today: Sequence[Lapse], target: Copy |
 
 def _grouped(
     site: VersionedChange, subject: LogicalPage, lapses: Sequence[Lapse]
-) -> Iterator[tuple[tuple[Rule, str], list[Lapse]]]:
+) -> Iterator[tuple[tuple[MirrorGap, str], list[Lapse]]]:
     """Each edit with one lapse for each lagging version, however many sources made it. A page's prose is one edit."""
     versions = site.versions_to_reach(subject.set_index)
-    chosen: dict[tuple[Version, str, str | None], tuple[Rule, Lapse]] = {}
+    chosen: dict[tuple[Version, str, str | None], tuple[MirrorGap, Lapse]] = {}
     for lapse in lapses:
         if lapse.is_disagreement:
             continue
-        rule, kind = _classify(lapse)
+        gap, kind = _classify(lapse)
         target = lapse.target.version
         if not must_reach(lapse.source.version, target, versions, site.settings.versions):
             if not lapse.is_clear or not is_maintained(target, versions, site.settings.versions):
                 continue
-            rule = mirror.OLDER_VERSION
+            gap = "older-version"
         elif lapse.on_target_branch:
-            rule = mirror.NEW_VERSION
+            gap = "new-version"
         key = target, kind, lapse.api
-        if key not in chosen or _urgency(rule) < _urgency(chosen[key][0]):
-            chosen[key] = rule, lapse
-    groups: defaultdict[tuple[Rule, str, str | None, str], list[Lapse]] = defaultdict(list)
-    for (_, kind, api), (rule, lapse) in chosen.items():
-        groups[rule, kind, api, lapse.where].append(lapse)
-    return (((rule, kind), group) for (rule, kind, _, _), group in groups.items())
+        if key not in chosen or _URGENCY.get(gap, 1) < _URGENCY.get(chosen[key][0], 1):
+            chosen[key] = gap, lapse
+    groups: defaultdict[tuple[MirrorGap, str, str | None, str], list[Lapse]] = defaultdict(list)
+    for (_, kind, api), (gap, lapse) in chosen.items():
+        groups[gap, kind, api, lapse.where].append(lapse)
+    return (((gap, kind), group) for (gap, kind, _, _), group in groups.items())
 
 
-def _urgency(rule: Rule) -> int:
-    return GRAVEST_FIRST.index(rule.severity)
-
-
-def _classify(lapse: Lapse) -> tuple[Rule, str]:
+def _classify(lapse: Lapse) -> tuple[MirrorGap, str]:
     edit = lapse.edit
     if edit in ("replaced", "unmergeable") or (isinstance(edit, BlockMerge) and not edit.api):
-        return mirror.MISSING_PROSE, "prose"
+        return "missing-prose", "prose"
     if not isinstance(edit, BlockMerge):
-        return mirror.PAGE, f"{edit} page"
+        return "page", f"{edit} page"
     if edit.verb == "added":
-        return mirror.NEW_ENTRY, edit.verb
-    return mirror.MISSING if edit.certain and edit.weight == "wording" else mirror.MAYBE_MISSING, edit.verb
+        return "new-entry", edit.verb
+    return "missing" if edit.certain and edit.weight == "wording" else "maybe-missing", edit.verb
 
 
-def _findings(rule: Rule, kind: str, lapses: Sequence[Lapse], language: Language) -> Iterator[Finding]:
-    """One finding for each lagging page, all with the same words, so that a report can show them as one."""
+def _violations(gap: MirrorGap, kind: str, lapses: Sequence[Lapse]) -> Iterator[Violation]:
+    """One for each lagging page, all with the same words, so that a report can show them as one."""
     first = lapses[0]
     page, versions = first.source.page, [lapse.target.version for lapse in lapses]
     labels = [version.label for version in versions]
-    message = str(_WHAT[kind].format(language, api=first.api or "", page=page, versions=labels))
-    if rule is mirror.NEW_VERSION:
-        message += _UPDATE_BRANCH.format(language)
-    elif rule is mirror.OLDER_VERSION:
-        message += _OFFER.format(language, command=" ".join(["/docsbot sync-versions", *labels]))
+    is_clear = any(lapse.is_clear for lapse in lapses)
+    if gap == "new-version":
+        advice = [_UPDATE_BRANCH()]
+    elif gap == "older-version":
+        advice = [_OFFER(command=" ".join(["/docsbot sync-versions", *labels]))]
     else:
-        is_clear = any(lapse.is_clear for lapse in lapses)
-        message += "" if is_clear else _BY_HAND.format(language)
-        if rule is not mirror.MISSING or not is_clear:
-            message += _IF_NOT.format(language, waiver=waiver_line(versions, [first.api or page]))
+        advice = [] if is_clear else [_BY_HAND()]
+        if gap != "missing" or not is_clear:
+            advice.append(_IF_NOT(waiver=waiver_line(versions, [first.api or page])))
+    message = sentences(_WHAT[kind](api=first.api or "", page=page, versions=labels), *advice)
     for lapse in lapses:
-        severity = _classify(lapse)[0].severity if rule is mirror.NEW_VERSION else None
-        yield rule.finding(
-            message, lapse.source.path, lapse.line, api=lapse.api, target=lapse.target.path, severity=severity
-        )
+        severity: Severity | None = "warning" if gap == "new-version" and _classify(lapse)[0] != "missing" else None
+        yield Violation(lapse.line, message, (), severity, lapse.source.path, lapse.api, lapse.target.path)
 
 
-def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[str]:
-    site, language = comparison.site, comparison.site.settings.language
+def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[Text]:
+    site = comparison.site
     labels = list(dict.fromkeys(version.label for version in site.known_versions))
     for waiver in given if labels else ():
         understood = resolved(waiver, site.known_versions)
         known = (*understood.versions, *understood.apis) if understood.versions else ()
         for name in (name for name in waiver.versions or [""] if name not in known):
-            yield _UNKNOWN_VERSION.format(language, name=name, versions=labels)
+            yield _UNKNOWN_VERSION(name=name, versions=labels)
     names = dict.fromkeys(name for waiver in comparison.waivers for name in waiver.apis)
     copies = [copy for subject in site.subjects if names for copy in comparison.sources(subject)]
     paths = {path for copy in copies for path in (copy.page, copy.path)}
@@ -204,4 +212,4 @@ def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequen
     }
     for name in names:
         if not any(covers(name, paths, api) for api in (None, *apis)):
-            yield _UNKNOWN_NAME.format(language, name=name)
+            yield _UNKNOWN_NAME(name=name)

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 
 from docsbot.model.cache import scoped_cache
-from docsbot.pages.markup import is_delimiter_row
+from docsbot.pages.markdown_blocks import CodeBlock, literal_spans
+from docsbot.pages.markup import COMMENT, is_delimiter_row
 from docsbot.pages.rst_inline import Markup
-from docsbot.review.page import Passage, RstPage, TextPage
+from docsbot.review.styled_page import Passage, RstPage, TextPage
 
 HAN = "\u4e00-\u9fff"
 HIDDEN = "\0"
 
 _ADDRESS_OR_FORMULA = r"(?:https?://|www\.|(?<!\.)\.{1,2}/|[A-Z]:\\)[^\s<>)，。；）]++|\$\$?[^$\n]{1,500}+\$"
 _RST_NAME = r"\|(?!\s)[^|\n]{1,100}+(?<!\s)\||\[[^][\s]{1,100}+\]_"
-_HTML = r"(?s:<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z))|<[A-Za-z/!](?:[^<>\n]|\n(?!\n))*+>|&\w++;"
+_HTML = COMMENT + r"|(?s:<(pre|code|script|style)\b.*?(?:</\1>|\Z))|<[A-Za-z/!](?:[^<>\n]|\n(?!\n))*+>|&\w++;"
 _LINK_TARGET = r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|\]\[[^][\n]*+\]|\[\^[^][\n]++\]|(?m:^\[[^][\n]++\]:.*|^\(.*\)=$)"
 _QUOTED_CODE = r"`[^`\n]++`"
 
@@ -48,8 +49,6 @@ def _unreadable(markup: Markup) -> list[tuple[int, int]]:
 
 
 def _markdown_prose(page: TextPage, lines: dict[int, str]) -> dict[int, str]:
-    from docsbot.pages.markdown_blocks import CodeBlock, literal_spans
-
     hidden = f"{_HTML}|{_LINK_TARGET}|{_QUOTED_CODE}|{_ADDRESS_OR_FORMULA}"
     kept = {number: line for number, line in enumerate(page.lines, 1) if not _is_idle_row(page, number)}
     text = "\n".join(kept.values())

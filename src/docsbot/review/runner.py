@@ -1,125 +1,119 @@
-"""From the faults on both sides of a change to findings: only the new ones, each with its line's suggestion."""
+"""Running rules: from their violations to findings, only the new ones, each with its line's suggestion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from docsbot.git import Change, FileChange
-from docsbot.model.errors import UnreadableFileError
-from docsbot.model.findings import GRAVEST_FIRST, Finding, Rule
-from docsbot.model.messages import Language, run_together
+from docsbot.model.findings import GRAVEST_FIRST, Finding, Violation
+from docsbot.model.messages import sentences
 from docsbot.model.settings import Settings
-from docsbot.projects.paddle.rules.mapping_index import STALE_INDEX, stale_index_rows
-from docsbot.review.page import ApiPage, MapPage, TextPage, open_page
-from docsbot.review.rule import PageRule, Violation
-from docsbot.review.rules.files import UNREADABLE, conflict_findings, unreadable_finding
-from docsbot.review.rules.registry import PAGE_RULES
-from docsbot.review.rules.removed_labels import REMOVED_LABEL, broken_references
-from docsbot.review.rules.rst_references import unknown_reference
+from docsbot.review.catalog import active_rules
+from docsbot.review.context import Review
+from docsbot.review.opening import open_pages, open_versioned
+from docsbot.review.page import DocsPage, most_specific
+from docsbot.review.rule import Rule
 from docsbot.review.silencing import is_silenced
 from docsbot.review.suggestions import Suggestions
-from docsbot.site.docs_tree import DocsTree
+from docsbot.site.change import Copy, VersionedChange
 
-RULES = [*(page_rule.rule for page_rule in PAGE_RULES), REMOVED_LABEL, STALE_INDEX, UNREADABLE]
 MOST_SENTENCES = 3
 
-Faults = dict[tuple[Rule, int], list[Violation]]
-"""By rule and line."""
+Found = tuple[Rule, Violation]
 
 
-def review_files(files: Sequence[FileChange], change: Change, settings: Settings) -> list[Finding]:
-    head, base = DocsTree(change.head, settings.review), DocsTree(change.base, settings.review)
-    rules = [page_rule for page_rule in PAGE_RULES if settings.rules.get(page_rule.rule.id) != "off"]
-    pages = [file for file in files if file.path.endswith((".rst", ".md")) and settings.review.covers(file.path)]
-    findings = [
-        finding
-        for file in pages
-        if file.status != "deleted"
-        for finding in _review_file(file, base, head, rules, settings.language)
-    ]
-    reported = {(finding.path, finding.line) for finding in findings if finding.rule == unknown_reference.rule.id}
-    broken = broken_references(files, base, head, settings.language)
-    findings += (finding for finding in broken if (finding.path, finding.line) not in reported)
-    findings += stale_index_rows(files, head, settings.language)
+def run_rules(review: Review, rules: Sequence[Rule]) -> list[Finding]:
+    kinds = [rule.scope for rule in rules if issubclass(rule.scope, DocsPage)]
+    pages = {page.path: page for page in open_pages(review, kinds)}
+    by_path: defaultdict[str, list[Found]] = defaultdict(list)
+    for rule in rules:
+        for found in rule.check(review) if rule.scope is Review else ():
+            by_path[found.path].append((rule, found))
+    findings = []
+    for path in dict.fromkeys([*pages, *by_path]):
+        if page := pages.pop(path, None):
+            page, found_here = _check_page(page, rules, review.settings)
+        else:
+            page = most_specific(kinds, path, review.head)(path, review.head.text(path), review.head)
+            found_here = []
+        findings += _findings(page, found_here + _audible(by_path[path], page, review.settings), review.settings)
     return findings
 
 
-def _review_file(
-    file: FileChange, base: DocsTree, head: DocsTree, rules: Sequence[PageRule], language: Language
-) -> list[Finding]:
-    try:
-        page = open_page(file.path, head.files.text(file.path) or "", head)
-    except UnreadableFileError as error:
-        return [unreadable_finding(file.path, error.reason, language)]
-    if file.old_path:
-        page.compare_with(open_page(file.old_path, base.text(file.old_path), base))
-    conflicts = conflict_findings(file.path, page.other.text if page.other else "", page.text, language)
-    if any(conflict.severity == "error" for conflict in conflicts):
-        return conflicts  # The rules would read the markers as markup, and "fix" them.
-    return [*conflicts, *review_page(page, rules, language)]
+def sync_blocker(site: VersionedChange, copy: Copy) -> Finding | None:
+    """A fault that the change put into a copy, and that carrying its edits would spread."""
+    review = Review(site)
+    rules = [rule for rule in active_rules(review) if "blocks sync" in rule.tags]
+    page = open_versioned(review, [], copy)
+    return next(iter(_findings(*_check_page(page, rules, site.settings), site.settings)), None) if page else None
 
 
-def review_page(page: TextPage, rules: Sequence[PageRule], language: Language) -> list[Finding]:
-    faults = _faults(page, rules)
-    edited = {edit.line for alike in faults.values() for found in alike for edit in found.edits}
-    if page.other and not edited <= page.reworded:
+def _check_page(page: DocsPage, rules: Sequence[Rule], settings: Settings) -> tuple[DocsPage, list[Found]]:
+    def run(chosen: Iterable[Rule]) -> list[Found]:
+        applying = (rule for rule in chosen if isinstance(page, rule.scope))
+        return _audible([(rule, found) for rule in applying for found in _introduced(rule, page)], page, settings)
+
+    fatal = run(rule for rule in rules if "fatal" in rule.tags)
+    if any((found.severity or rule.severity) == "error" for rule, found in fatal):
+        return page, fatal
+    rest = [rule for rule in rules if "fatal" not in rule.tags]
+    violations = run(rest)
+    edited = {edit.line for _, found in violations for edit in found.edits}
+    if page.other and edited and not edited <= page.reworded:
         # Applying a suggestion rewords its line, so the line's other notes have to be in that suggestion already.
         page = page.with_reworded(edited)
-        faults = _faults(page, rules)
-    suggestions = Suggestions(page, [found for alike in faults.values() for found in alike])
-    findings = []
-    for (rule, line), alike in faults.items():
-        if cured := [found for found in alike if suggestions.cures(found)]:
-            findings.append(_finding(rule, cured, page, language, *suggestions.around(line)))
-        if left := [found for found in alike if not suggestions.cures(found)]:
-            findings.append(_finding(rule, left, page, language, line, line, None))
-    return sorted(findings, key=lambda finding: finding.line)
+        violations = run(rest)
+    return page, fatal + violations
 
 
-def _faults(page: TextPage, rules: Sequence[PageRule]) -> Faults:
-    faults: Faults = defaultdict(list)
-    for page_rule in rules:
-        for found in _introduced(page_rule, page):
-            faults[page_rule.rule, found.line].append(found)
-    markers = page.settings.skip_markers
-    return {key: alike for key, alike in faults.items() if not is_silenced(key[0].id, page.lines, key[1], markers)}
-
-
-def _introduced(page_rule: PageRule, page: TextPage) -> Iterator[Violation]:
-    """The faults that the page did not have before, and the notes on lines that the change reworded."""
-    faults = list(page_rule.find(page)) if isinstance(page, page_rule.kind) else []
-    if not (faults and isinstance(page.other, page_rule.kind)):
-        yield from faults
-        return
-    old = Counter(map(_identity, page_rule.find(page.other)))
-    # Of several alike, those on untouched lines are the old ones.
-    for found in sorted(faults, key=lambda found: found.line in page.own_lines):
+def _introduced(rule: Rule, page: DocsPage) -> Iterator[Violation]:
+    """The violations that the page did not have before, and the notes on lines that the change reworded."""
+    violations = list(rule.check(page))
+    old = Counter(map(_identity, rule.check(page.other) if violations and isinstance(page.other, rule.scope) else ()))
+    if old:
+        # Of several alike, those on untouched lines are the old ones.
+        violations.sort(key=lambda found: found.line in page.own_lines)
+    for found in violations:
         old[_identity(found)] -= 1
-        is_note = (found.severity or page_rule.rule.severity) == "note"
-        if old[_identity(found)] < 0 or (is_note and found.line in page.reworded):
+        if old[_identity(found)] < 0 or ((found.severity or rule.severity) == "note" and found.line in page.reworded):
             yield found
 
 
 def _identity(found: Violation) -> Hashable:
-    return found.message, repr(found.values)
+    return found.key or (found.api, found.message)
 
 
-def _finding(
-    rule: Rule,
-    faults: Sequence[Violation],
-    page: TextPage,
-    language: Language,
-    first: int,
-    last: int,
-    suggestion: str | None,
-) -> Finding:
-    distinct = islice({_identity(found): found for found in faults}.values(), MOST_SENTENCES)
-    return rule.finding(
-        run_together((found.message.format(language, **found.values) for found in distinct), language),
-        page.path,
-        first,
-        last,
-        api=page.api if isinstance(page, ApiPage | MapPage) else None,
-        suggestion=suggestion,
-        severity=min((found.severity or rule.severity for found in faults), key=GRAVEST_FIRST.index),
-    )
+def _audible(violations: Iterable[Found], page: DocsPage, settings: Settings) -> list[Found]:
+    markers = settings.review.skip_markers
+    return [(rule, found) for rule, found in violations if not is_silenced(rule, page, found.line, markers)]
+
+
+def _findings(page: DocsPage, violations: Sequence[Found], settings: Settings) -> list[Finding]:
+    """One for each rule and line, or two where the suggestion cures only some of its violations."""
+    suggestions = Suggestions(page, [found for _, found in violations])
+    groups: defaultdict[Hashable, list[Found]] = defaultdict(list)
+    for rule, found in sorted(violations, key=lambda each: each[1].line):
+        groups[rule.id, found.line, found.api, found.target, suggestions.cures(found)].append((rule, found))
+    findings = []
+    for group in groups.values():
+        rule, first = group[0]
+        line, end_line, text = (
+            suggestions.around(first.line) if suggestions.cures(first) else (first.line,) * 2 + (None,)
+        )
+        messages = list(dict.fromkeys(found.message for _, found in group))[:MOST_SENTENCES]
+        gravest = min((found.severity or rule.severity for _, found in group), key=GRAVEST_FIRST.index)
+        severity = settings.rules.get(rule.id, gravest)
+        assert severity != "off"
+        findings.append(
+            Finding(
+                rule=rule.id,
+                severity=severity,
+                path=page.path,
+                line=line,
+                end_line=end_line,
+                api=first.api or page.api or None,
+                target=first.target,
+                suggestion=text,
+                message=sentences(*messages),
+                tags=rule.tags,
+            )
+        )
+    return findings

@@ -1,29 +1,28 @@
-"""Combining the edits of a page's faults, so that each line has one suggestion that holds them all."""
+"""Combining the edits of a page's violations, so that each line has one suggestion that holds them all."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from docsbot.pages.rst import width
-from docsbot.review.page import RstPage, TextPage
-from docsbot.review.rule import TextEdit, Violation
+from docsbot.model.findings import TextEdit, Violation
+from docsbot.pages.markup import width
+from docsbot.review.page import DocsPage
 
 
 class Suggestions:
-    def __init__(self, page: TextPage, faults: Sequence[Violation]) -> None:
+    def __init__(self, page: DocsPage, violations: Sequence[Violation]) -> None:
         self._page = page
         self._edits: dict[int, dict[TextEdit, None]] = defaultdict(dict)
         self._claimed: set[tuple[int, int]] = set()
         self._joined: set[int] = set()
         """Lines that must change together with the next."""
-        for found in faults:
+        for found in violations:
             if found.edits and all(map(self._fits, found.edits)):
                 self._accept(found)
         self._lines = {line: _applied(page.line(line), list(edits)) for line, edits in self._edits.items() if edits}
-        if isinstance(page, RstPage):
-            self._keep_titles_underlined(page)
+        self._keep_titles_underlined(page)
 
     def cures(self, found: Violation) -> bool:
-        """False for a fault without edits, and for one whose edits gave way to an earlier fault's."""
+        """False for a violation without edits, and for one whose edits gave way to an earlier violation's."""
         return bool(found.edits) and all(edit in self._edits[edit.line] for edit in found.edits)
 
     def around(self, line: int) -> tuple[int, int, str]:
@@ -45,8 +44,8 @@ class Suggestions:
                 self._claimed.update(_footprint(edit))
             self._joined.update(range(min(edit.line, found.line), max(edit.line, found.line)))
 
-    def _keep_titles_underlined(self, page: RstPage) -> None:
-        for line in page.rst.titles.keys() & self._lines.keys():
+    def _keep_titles_underlined(self, page: DocsPage) -> None:
+        for line in [line for line in self._lines if line in page.underlined_titles]:
             needed = width(self._lines[line].rpartition("\n")[2])
             underline = self._lines.get(line + 1, page.line(line + 1))
             if needed > max(len(underline), width(page.line(line))):

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from docsbot.model.messages import Language, Message, listing
+from docsbot.model.messages import Message, Text, as_text
 from docsbot.model.report import EditSummary
-from docsbot.review.rules.support_losses import lost_support
-from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite
+from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite, lost_support
 from docsbot.site.versions import Version
 from docsbot.sync.merge.text import meaning
 
@@ -37,66 +36,58 @@ _MANY_REFORMATTED = Message(
 
 
 def summarise_edits(
-    pages: Sequence[PageChange], lagging: Mapping[str, Iterable[Version]], language: Language
-) -> tuple[list[EditSummary], list[str]]:
+    pages: Sequence[PageChange], lagging: Mapping[str, Iterable[Version]]
+) -> tuple[list[EditSummary], list[Text]]:
     """The rows, and sentences that count the edits too many and too slight for a row each."""
-    rows: defaultdict[tuple[str, str], set[Version]] = defaultdict(set)
-    renames: defaultdict[tuple[str, str], set[Version]] = defaultdict(set)
+    rows: defaultdict[tuple[str, Text], set[Version]] = defaultdict(set)
+    renames: defaultdict[tuple[str, Text], set[Version]] = defaultdict(set)
     reformatted = set()
     for page in pages:
         for change in page.entries:
             entry = change.new or change.old
             if not entry or not any(side.support for side in (change.old, change.new) if side):
                 continue
-            if what := _describe(change, language):
+            if what := _describe(change):
                 rows[entry.name, what].add(page.version)
             elif change.old and change.old.name != entry.name:
-                renames[entry.name, _RENAMED.format(language, old=change.old.name)].add(page.version)
+                renames[entry.name, _RENAMED(old=change.old.name)].add(page.version)
             else:
                 reformatted.add(entry.name)
     renamed = {api for api, _ in renames}
     reformatted -= renamed | {api for api, _ in rows}
-    remarks: list[str] = []
-    reworded = [key for key in rows if key[1] == _NOTES.format(language) and key[0] not in lagging]
+    notices: list[Text] = []
+    reworded = [key for key in rows if key[1] == _NOTES() and key[0] not in lagging]
     if reworded and is_rewrite(pages):
-        remarks.append(_MANY_REWORDED.format(language, count=len(reworded)))
+        notices.append(_MANY_REWORDED(count=len(reworded)))
         for key in reworded:
             del rows[key]
     if len(renamed) > _MOST_RENAMES_LISTED:
-        remarks.append(_MANY_RENAMED.format(language, count=len(renamed)))
+        notices.append(_MANY_RENAMED(count=len(renamed)))
     else:
         rows |= renames
     if len(reformatted) > _MOST_RENAMES_LISTED:
-        remarks.append(_MANY_REFORMATTED.format(language, count=len(reformatted)))
+        notices.append(_MANY_REFORMATTED(count=len(reformatted)))
     return [
-        EditSummary(api, str(what), _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
-    ], remarks
+        EditSummary(api, what, _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
+    ], notices
 
 
-def _describe(change: EntryChange, language: Language) -> str | None:
+def _describe(change: EntryChange) -> Text | None:
     old, new = change.old, change.new
     if not new:
-        return _REMOVED.format(language)
+        return _REMOVED()
     if not old:
-        return _NEW.format(language, status=_SUPPORTED if new.is_supported else _UNSUPPORTED)
+        return _NEW(status=_SUPPORTED if new.is_supported else _UNSUPPORTED)
     if (old.support, old.notes, old.device_name) == (new.support, new.notes, new.device_name):
         return None
     if bool(old.is_supported) != bool(new.is_supported):
-        return (_NOW_SUPPORTED if new.is_supported else _NOW_UNSUPPORTED).format(language)
+        return (_NOW_SUPPORTED if new.is_supported else _NOW_UNSUPPORTED)()
     gained = [name for name, answer in new.support.items() if answer and not old.support.get(name)]
     gained += [dtype for dtype in new.dtypes if dtype not in old.dtypes]
-    parts = [
-        message.format(language, what=what)
-        for message, what in ((_ADDS, gained), (_DROPS, lost_support(old, new)))
-        if what
-    ]
+    parts = [message(what=what) for message, what in ((_ADDS, gained), (_DROPS, lost_support(old, new))) if what]
     if parts:
-        return listing(parts, language)
-    return (
-        _NOTES.format(language)
-        if (meaning(old.notes), old.device_name) != (meaning(new.notes), new.device_name)
-        else None
-    )
+        return as_text(parts)
+    return _NOTES() if (meaning(old.notes), old.device_name) != (meaning(new.notes), new.device_name) else None
 
 
 def _labels(versions: Iterable[Version]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from docsbot.git import Change
 from docsbot.model.errors import DocsbotError, UnreadableFileError
-from docsbot.model.messages import Message
+from docsbot.model.messages import Message, Text
 from docsbot.model.paths import is_text
 from docsbot.model.settings import Settings
 from docsbot.pages.page import Page
@@ -115,6 +115,12 @@ class VersionedChange:
         return [file.path for file in self.change.files if self.head.place(file.path) or self.base.place(file.path)]
 
     @cached_property
+    def docs_paths(self) -> list[str]:
+        """Those, and the changed files that the settings name as docs."""
+        named = (file.path for file in self.change.files if self.settings.names_as_docs(file.path))
+        return list(dict.fromkeys([*self.touched_paths, *named]))
+
+    @cached_property
     def subjects(self) -> list[LogicalPage]:
         return [subject for set_index in range(len(self.head.sets)) for subject in self._subjects(set_index)]
 
@@ -125,7 +131,7 @@ class VersionedChange:
         by_order = {version.order: version for index in reversed(sets) for version in self.live_versions(index)}
         return [by_order[order] for order in sorted(by_order)]
 
-    def remarks(self, *, has_moved: bool = False) -> Iterator[str]:
+    def notices(self, *, has_moved: bool = False) -> Iterator[Text]:
         """What happens to whole versions, which is why their pages go unchecked. Moved ones were not dropped."""
         patterns, sides = self.settings.versions.dirs, (self.change.base, self.change.head)
         if any(self.base.sets) or any(self.head.sets):
@@ -136,7 +142,7 @@ class VersionedChange:
                 if re.search(r"^[^*?[]*[0-9][^*?[/]*$", path) and not any(side.kind(path) for side in sides)
             )
         if patterns:
-            yield _NO_VERSIONS.format(self.settings.language, patterns=patterns)
+            yield _NO_VERSIONS(patterns=patterns)
         touched = {self.head.place(path) or self.base.place(path) for path in self.touched_paths}
         fates: defaultdict[Message, list[str]] = defaultdict(list)
         for index, version in sorted(
@@ -148,7 +154,7 @@ class VersionedChange:
             elif version.frozen or not (has_moved or self.tip.find(index, version)):
                 fates[_FROZEN if version.frozen else _RETIRED].append(version.label)
         for message, labels in fates.items():
-            yield message.format(self.settings.language, versions=list(dict.fromkeys(labels)))
+            yield message(versions=list(dict.fromkeys(labels)))
 
     def copy(self, subject: LogicalPage, version: Version) -> Copy | None:
         """None if the version has no place for the page, or its file cannot be read."""

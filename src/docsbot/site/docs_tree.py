@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from docsbot.model.errors import UnreadableFileError
-from docsbot.model.settings.review import ReviewSettings
+from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
 from docsbot.pages.signatures import Signature, parse_signature
@@ -18,20 +17,17 @@ _LONGEST_FILE_NAME = 255
 class DocsTree:
     """The docs on one side of a change."""
 
-    def __init__(self, files: Tree, settings: ReviewSettings) -> None:
+    def __init__(self, files: Tree, settings: Settings) -> None:
         self.files = files
-        self.settings = settings
+        self.settings = settings.review
+        self.version_links = settings.versions.links
         self._texts: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
         self._signatures: dict[str, Signature | None] = {}
 
     def text(self, path: str) -> str:
-        """Empty for a page that is missing or unreadable, which is not the fault of the page that led here."""
         if path not in self._texts:
-            try:
-                self._texts[path] = self.files.text(path) or ""
-            except UnreadableFileError:
-                self._texts[path] = ""
+            self._texts[path] = self.files.text_or_empty(path)
         return self._texts[path]
 
     @cached_property

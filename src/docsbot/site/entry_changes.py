@@ -95,3 +95,10 @@ def _join_moves_between(pages: Sequence[PageChange]) -> None:
         joined |= {id(changes[n]): None for n, entry in left.items() if entry.name in listed}
     for page in pages if joined else ():
         page.entries[:] = filter(None, (joined.get(id(change), change) for change in page.entries))
+
+
+def lost_support(old: Entry, new: Entry) -> list[str]:
+    """The hardware, else the dtypes. Dropping the whole dtype list lifts a restriction, and loses nothing."""
+    hardware = [name for name, answer in old.support.items() if answer and not new.support.get(name)]
+    dtypes = [dtype for dtype in old.dtypes if dtype not in new.dtypes and (new.dtypes or dtype in new.denied_dtypes)]
+    return hardware or (dtypes if new.is_supported else [])

@@ -61,7 +61,9 @@ def for_version(neutral: str, version: Version) -> str | None:
 
 def expand(neutral: str, version: Version) -> str:
     """Neutral text that came from `version`, as it was written."""
-    return _PLACEHOLDER.sub(lambda placeholder: _forms(version).get(placeholder[0], ""), neutral)
+    for placeholder in (_DIRECTORY, *_NUMBER_FORMS):
+        neutral = neutral.replace(placeholder, _forms(version).get(placeholder, ""))
+    return neutral
 
 
 def mentions(text: str, version: Version) -> list[str]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from docsbot.model.messages import Message
+from docsbot.model.messages import Message, Text
 from docsbot.model.paths import matches
 from docsbot.model.report import Preview
 from docsbot.model.settings import Settings
@@ -17,7 +17,7 @@ BUILD_FIRST = Message(
 
 def previews(
     paths: Sequence[str], settings: Settings, pull_request: int | None, file_url: str | None
-) -> tuple[list[Preview], str]:
+) -> tuple[list[Preview], Text | None]:
     """Links for the pages among `paths`, which exist at the head, and the notice to show above them.
 
     `file_url` is the forge's address of a file at the head commit, with `{path}` in it.
@@ -27,8 +27,8 @@ def previews(
     if site.url and (pull_request is not None or "{pr}" not in site.url):
         built = [path for path in pages if path.startswith(_root(site))]
         links = [Preview(path, _on_site(site.url, path, site, pull_request)) for path in built]
-        return links, str(BUILD_FIRST.format(settings.language, build=site.build)) if links and site.build else ""
-    return [Preview(path, file_url.replace("{path}", _escaped(path))) for path in pages] if file_url else [], ""
+        return links, BUILD_FIRST(build=site.build) if links and site.build else None
+    return [Preview(path, file_url.replace("{path}", _escaped(path))) for path in pages] if file_url else [], None
 
 
 def _on_site(url: str, path: str, site: PreviewSettings, pull_request: int | None) -> str:

@@ -13,7 +13,10 @@ from docsbot.model.paths import is_glob
 from docsbot.model.settings.versions import VersionSettings
 from docsbot.model.tree import Tree
 
-_NUMBER = re.compile(r"\d{1,9}(?:[._-]\d{1,9})*")
+_STAGES = ("dev", "nightly", "snapshot", "edge", "next", "canary", "alpha", "a", "beta", "b", "preview", "pre", "rc")
+"""The kinds of prerelease, in the order in which they come before a release."""
+_PRERELEASE = rf"[._-]?(?P<stage>{'|'.join(_STAGES)})(?![a-z])(?:[._-]?(?P<serial>[0-9]{{1,9}}))?"
+_NUMBER = rf"(?i)(?P<digits>[0-9]{{1,9}}(?:[._-][0-9]{{1,9}})*)(?P<suffix>\.x|{_PRERELEASE}|)"
 
 
 class Version(Struct, frozen=True):
@@ -22,22 +25,41 @@ class Version(Struct, frozen=True):
     """As people say it: `2.7.1` for `pytorch_2-7-1`, and the directory's own name when it has no number."""
     number: tuple[int, ...]
     frozen: bool = False
-    prerelease: tuple[str, int] | None = None
-    """Such as `("beta", 2)`."""
+    stage: tuple[int, int] = (len(_STAGES), 0)
+    """Orders the prereleases of one number, and puts the release after them."""
 
     @property
-    def order(self) -> tuple[bool, tuple[int, ...], tuple[str, int]]:
+    def order(self) -> tuple[bool, tuple[int, ...], tuple[int, int]]:
         """Oldest first. A directory with no number holds the version being written, so it is the newest."""
-        return not self.number, self.number, self.prerelease or ("release", 0)
+        return not self.number, self.number, self.stage
 
     def is_called(self, name: str) -> bool:
         """People write 2.9 for 2.9.0 and 2.7 for 2.7.1, with or without a `v`, or give the directory."""
         name = name.strip("/").lower()
         if name in (self.label.lower(), self.directory.lower(), basename(self.directory).lower()):
             return True
-        digits = _NUMBER.fullmatch(name.removeprefix("v"))
-        number = _parts(digits[0]) if digits else ()
-        return bool(self.number) and len(number) >= min(2, len(self.number)) and _starts_with(self.number, number)
+        before, named, after = split_version(name)
+        is_number = before in ("", "v") and not after and named.label[-1:].isdigit() and named.stage[0] == len(_STAGES)
+        is_precise = len(named.number) >= min(2, len(self.number))
+        return bool(self.number) and is_number and is_precise and _starts_with(self.number, named.number)
+
+    def has_release(self, release: str) -> bool:
+        """`2.12.0+cpu` is a build of 2.12.0 and of 2.12, and 2.12.1 is a release only of the latter."""
+        if not self.number:
+            return release.lower() == self.label.lower()
+        before, named, _ = split_version(release.partition("+")[0])
+        return before in ("", "v", "V") and bool(named.number) and _starts_with(named.number, self.number)
+
+
+def split_version(name: str) -> tuple[str, Version, str]:
+    """The version that a name spells, and the text around it: `pytorch_`, 2.7.1 and nothing for `pytorch_2-7-1`."""
+    found = max(re.finditer(_NUMBER, name), key=lambda each: len(each["digits"]), default=None)
+    if not found:
+        return "", Version(name, name or ".", ()), ""
+    parts = re.split("[._-]", found["digits"])
+    stage = _STAGES.index(found["stage"].lower()) if found["stage"] else len(_STAGES), int(found["serial"] or 0)
+    version = Version(name, ".".join(parts) + found["suffix"], tuple(map(int, parts)), stage=stage)
+    return name[: found.start()], version, name[found.end() :]
 
 
 def find_sets(snapshot: Tree, settings: VersionSettings) -> list[list[Version]]:
@@ -88,17 +110,7 @@ def _version(directory: str, pattern: str) -> Version:
     parts = [part for part in pattern.split("/") if part not in ("", ".")]
     # The number is in the name that the glob varies, else in the last one.
     name = next((name for name, part in zip(names[::-1], parts[::-1], strict=False) if is_glob(part)), names[-1])
-    digits = max(_NUMBER.findall(name), key=len, default="")
-    if not digits:
-        return Version(directory, name or ".", ())
-    suffix = re.match(r"\.x|[-.]?(alpha|beta|rc)[-.]?([0-9]{0,9})|", name.partition(digits)[2])
-    assert suffix
-    prerelease = (suffix[1], int(suffix[2] or 0)) if suffix[1] else None
-    return Version(directory, re.sub("[_-]", ".", digits) + suffix[0], _parts(digits), prerelease=prerelease)
-
-
-def _parts(digits: str) -> tuple[int, ...]:
-    return tuple(map(int, re.split("[._-]", digits)))
+    return replace(split_version(name)[1], directory=directory)
 
 
 def _starts_with(number: tuple[int, ...], start: tuple[int, ...]) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.model.messages import Message, Trusted, Value
+from docsbot.model.messages import Message, Text
+from docsbot.pages.conflicts import conflict_lines
 from docsbot.pages.page import Page, parse_page
-from docsbot.review.rules.files import conflict_lines
 from docsbot.site.change import Content, Copy, LogicalPage
 from docsbot.site.placeholders import for_version, mentions
 from docsbot.sync.comparison import Comparison, Lapse
@@ -49,8 +49,8 @@ _MOST_PLACES_NAMED = 5
 
 
 class DeclinedError(Exception):
-    def __init__(self, reason: Message, **values: Value) -> None:
-        self.reason, self.values = reason, values
+    def __init__(self, reason: Text) -> None:
+        self.reason = reason
 
 
 class Carried(Struct, frozen=True):
@@ -77,15 +77,15 @@ def carry(
         _require_sound(comparison, subject, source, sources, target)
         if not insist:
             if comparison.is_mass_deletion(source):
-                raise DeclinedError(_GUTTED, source=source.path, version=target.version.label)
+                raise DeclinedError(_GUTTED(source=source.path, version=target.version.label))
             _require_not_passed_over(comparison, subject, lapses, sources, target)
         before, updated = updated, _applied(comparison, subject, lapses)
         pages = [page for page in (source.old, source.new, before.new, updated.new) if isinstance(page, Page)]
         if len(pages) == 4 and not is_valid_merge(*pages):
-            raise DeclinedError(_WOULD_BREAK, source=source.path)
+            raise DeclinedError(_WOULD_BREAK(source=source.path))
         # What is written must be what the check then accepts.
         if left := [lapse.where for lapse in comparison.lapses(subject, source, updated) if not lapse.is_cosmetic]:
-            raise DeclinedError(_UNCLEAR, source=left[:1])
+            raise DeclinedError(_UNCLEAR(source=left[:1]))
         named += _named_versions(source, _text(before.new), _text(updated.new), target)
         givers.append(source)
     return Carried(target, updated, givers, named) if givers else None
@@ -94,25 +94,25 @@ def carry(
 def _require_clear(lapses: Sequence[Lapse], givers: Sequence[Copy]) -> None:
     for lapse in lapses:
         if lapse.is_disagreement and givers:
-            raise DeclinedError(_SOURCES_DISAGREE, source=lapse.where, other=givers[0].path)
+            raise DeclinedError(_SOURCES_DISAGREE(source=lapse.where, other=givers[0].path))
         if lapse.is_disagreement:
-            raise DeclinedError(_OWN_EDIT, source=lapse.where)
+            raise DeclinedError(_OWN_EDIT(source=lapse.where))
     if unclear := [lapse.where for lapse in lapses if not lapse.is_clear]:
-        raise DeclinedError(_UNCLEAR, source=list(dict.fromkeys(unclear))[:_MOST_PLACES_NAMED])
+        raise DeclinedError(_UNCLEAR(source=list(dict.fromkeys(unclear))[:_MOST_PLACES_NAMED]))
 
 
 def _require_sound(
     comparison: Comparison, subject: LogicalPage, source: Copy, sources: Sequence[Copy], target: Copy
 ) -> None:
-    if conflict_lines(_text(target.old), _text(target.new)):
-        raise DeclinedError(_CONFLICTED, source=target.path)
+    if len(conflict_lines(_text(target.new))) > len(conflict_lines(_text(target.old))):
+        raise DeclinedError(_CONFLICTED(source=target.path))
     if fault := comparison.fault_in(source):
-        raise DeclinedError(_FAULTY, source=f"{fault.path}:{fault.line}", fault=Trusted(fault.message))
+        raise DeclinedError(_FAULTY(source=f"{fault.path}:{fault.line}", fault=fault.message))
     # A copy with the edit and a typo beside it holds all of a clean copy's edit, so both directions count.
     for other in [*sources, target]:
         for lapse in [*comparison.lapses(subject, source, other), *comparison.lapses(subject, other, source)]:
             if lapse.is_disagreement:
-                raise DeclinedError(_SOURCES_DISAGREE, source=lapse.where, other=lapse.target.path)
+                raise DeclinedError(_SOURCES_DISAGREE(source=lapse.where, other=lapse.target.path))
 
 
 def _require_not_passed_over(
@@ -129,7 +129,7 @@ def _require_not_passed_over(
     )
     for lapse in lapses:
         if not lapse.is_cosmetic and made_in[_place(lapse)] > 1:
-            raise DeclinedError(_PASSED_OVER, source=lapse.where, version=target.version.label)
+            raise DeclinedError(_PASSED_OVER(source=lapse.where, version=target.version.label))
 
 
 def _place(lapse: Lapse) -> object:
@@ -156,7 +156,7 @@ def _named_versions(source: Copy, before: str, after: str, target: Copy) -> list
     # Each release line has its own patch numbers.
     names_a_patch = any(number.count(".") >= len(source.version.number) for number in named)
     if names_a_patch or for_version(after, target.version) is None:
-        raise DeclinedError(_NO_NUMBER, source=source.path)
+        raise DeclinedError(_NO_NUMBER(source=source.path))
     return list(named)
 
 

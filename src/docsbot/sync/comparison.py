@@ -1,8 +1,8 @@
 """Every way in which one copy of a touched page falls short of another."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -10,14 +10,15 @@ from docsbot.model.findings import Finding
 from docsbot.model.report import Waiver
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
-from docsbot.review.rules.support import BLOCKS_SYNC, review_support
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
-from docsbot.site.entry_changes import page_changes
 from docsbot.site.versions import Version, called
 from docsbot.sync.copies import FileEdit, Shortfall, same_content, shortfall
 from docsbot.sync.merge.steps import BlockMerge
 from docsbot.sync.moves import Moves
 from docsbot.sync.waivers import covers, resolved
+
+Blocker = Callable[[VersionedChange, Copy], Finding | None]
+"""Finds a fault that the change put into a copy, and that carrying its edits would spread."""
 
 
 class Lapse(Struct, frozen=True):
@@ -61,10 +62,10 @@ class Lapse(Struct, frozen=True):
 
 
 class Comparison:
-    def __init__(self, site: VersionedChange, waivers: Sequence[Waiver]) -> None:
+    def __init__(self, site: VersionedChange, waivers: Sequence[Waiver], blocker: Blocker) -> None:
         self.site = site
         self.moves = Moves(site)
-        self.fault_in = cache(self._fault_in)
+        self.fault_in = cache(partial(blocker, site))
         self.is_mass_deletion = cache(self._is_mass_deletion)
         self.waivers = [each for waiver in waivers if (each := resolved(waiver, site.known_versions)).versions]
         self._waivers: defaultdict[Version, list[Waiver]] = defaultdict(list)
@@ -85,15 +86,6 @@ class Comparison:
             return []
         found = _each(shortfall(subject, source, target), source, target)
         return [lapse for lapse in found if not self._is_waived(lapse) and not self._is_foreign(subject, lapse)]
-
-    def _fault_in(self, source: Copy) -> Finding | None:
-        """A fault that the change put into a copy, and that carrying its edits would spread."""
-        pages = page_changes([source], self.site.vocabulary)
-        found = review_support(pages, self.site.change.head, self.site.settings)
-        return next(
-            (each for each in found if each.rule in BLOCKS_SYNC and self.site.settings.rules.get(each.rule) != "off"),
-            None,
-        )
 
     def _is_mass_deletion(self, source: Copy) -> bool:
         """Whether a page stays but loses most of its entries, or all its text, which is more often an accident."""

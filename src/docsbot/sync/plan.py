@@ -5,13 +5,12 @@ from contextlib import suppress
 from functools import cache
 from posixpath import basename
 
-from msgspec import Struct
-
 from docsbot.evidence.claims import find_claims
 from docsbot.git import Change
 from docsbot.model.cache import cache_scope
 from docsbot.model.errors import DocsbotError, UnreadableFileError
-from docsbot.model.messages import Message, Trusted, Value
+from docsbot.model.messages import Message, Text, Trusted
+from docsbot.model.patch import Patch
 from docsbot.model.report import Waiver
 from docsbot.model.settings import Settings
 from docsbot.pages.endings import rewritten
@@ -22,7 +21,7 @@ from docsbot.site.menus import linked_paths
 from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version, called, must_reach
 from docsbot.sync.carry import Carried, DeclinedError, carry
-from docsbot.sync.comparison import Comparison
+from docsbot.sync.comparison import Blocker, Comparison
 from docsbot.sync.merge.entry import first_difference
 from docsbot.sync.moves import EntryMove, find_entry
 
@@ -32,6 +31,7 @@ _UNSAFE_MOVE = Message(
     "{api} moves between pages, and copying that would lose or change this version's entry. Move it by hand.",
     "{api} 被移到了另一个页面，照搬会丢失或改变本版本的条目，请手动移动。",
 )
+_CLAIM = Message("{api} in {versions}", "{api}：{versions}")
 _IN_USE = Message("{page} still uses it.", "{page} 仍在使用它。")
 _ARRIVED = Message(
     "The target branch gained {version} after this change began. Update the branch, then sync again.",
@@ -43,34 +43,21 @@ _NAMES_VERSION = Message(
 )
 
 
-class CopiedClaim(Struct, frozen=True):
-    api: str
-    versions: tuple[str, ...]
-
-
-class SyncPlan(Struct, frozen=True):
-    writes: dict[str, bytes | None]
-    """New content by path; None deletes the file."""
-    left: list[str]
-    """What a person has to do by hand, as safe Markdown."""
-    copied_claims: list[CopiedClaim]
-    """Support that these writes claim for versions in which nobody tested it."""
-    cautions: list[str]
-    """What was written but deserves a look, as safe Markdown."""
-
-
 @cache_scope()
 def plan_sync(
     change: Change,
     settings: Settings,
+    blocker: Blocker,
     *,
     waivers: Sequence[Waiver] = (),
     source: str | None = None,
     targets: Sequence[str] = (),
-) -> SyncPlan:
+) -> Patch:
     """`source` and `targets` name versions. Without them, each edited copy is a source and the policy picks."""
     site = VersionedChange(change, settings)
-    planner = _Planner(Comparison(site, waivers), _named(site, [source] if source else []), _named(site, targets))
+    planner = _Planner(
+        Comparison(site, waivers, blocker), _named(site, [source] if source else []), _named(site, targets)
+    )
     for subject in site.subjects:
         planner.plan(subject)
     planner.drop_unsafe_moves()
@@ -93,9 +80,8 @@ class _Planner:
     def __init__(self, comparison: Comparison, sources: Sequence[Version], targets: Sequence[Version]) -> None:
         self._comparison, self._site = comparison, comparison.site
         self._sources, self._targets = sources, targets
-        self._language = comparison.site.settings.language
         self._carried: dict[tuple[LogicalPage, Version], Carried] = {}
-        self._left: list[str] = []
+        self._left: list[Text] = []
 
     def plan(self, subject: LogicalPage) -> None:
         site = self._site
@@ -114,7 +100,7 @@ class _Planner:
                     if carried := carry(self._comparison, subject, reaching, target, insist=bool(self._targets)):
                         self._carried[subject, version] = carried
                 except DeclinedError as declined:
-                    self._leave(target.path, declined.reason, **declined.values)
+                    self._leave(target.path, declined.reason)
 
     def drop_unsafe_moves(self) -> None:
         """The two pages of a move are written together or not at all. Dropping one can spoil another move."""
@@ -127,7 +113,7 @@ class _Planner:
             for move, version in unsafe:
                 for subject in (move.origin, move.destination):
                     if carried := self._carried.pop((subject, version), None):
-                        self._leave(carried.before.path, _UNSAFE_MOVE, api=move.api)
+                        self._leave(carried.before.path, _UNSAFE_MOVE(api=move.api))
 
     def keep_files_in_use(self) -> None:
         """A page that only one version has may still show an image, or link to a page, that the change takes away."""
@@ -146,7 +132,7 @@ class _Planner:
             )
             if user := next(users, None):
                 del self._carried[key]
-                self._leave(before.path, _IN_USE, page=user)
+                self._leave(before.path, _IN_USE(page=user))
 
     def _texts_after(self, version: Version) -> dict[str, str]:
         planned = {carried.before.path: carried.after for carried in self._carried.values()}
@@ -157,9 +143,9 @@ class _Planner:
                 texts[planned[path].path if path in planned else path] = page.text if isinstance(page, Page) else ""
         return texts
 
-    def finish(self) -> SyncPlan:
+    def finish(self) -> Patch:
         for path, reason in self._site.unreadable.items():
-            self._leave(path, _UNREADABLE, reason=Trusted(reason))
+            self._leave(path, _UNREADABLE(reason=Trusted(reason)))
         writes: dict[str, bytes | None] = {}
         for carried in self._carried.values():
             if carried.after.path != carried.before.path:
@@ -171,14 +157,17 @@ class _Planner:
             for c in self._carried.values()
         ]
         claims = [
-            CopiedClaim(claim.api, claim.versions) for claim in find_claims(page_changes(copies, self._site.vocabulary))
+            _CLAIM(api=claim.api, versions=claim.versions)
+            for claim in find_claims(page_changes(copies, self._site.vocabulary))
         ]
-        cautions: list[str] = [
-            _NAMES_VERSION.format(self._language, path=carried.after.path, version=carried.named_versions)
+        cautions: list[Text] = [
+            _NAMES_VERSION(path=carried.after.path, version=carried.named_versions)
             for carried in self._carried.values()
             if carried.named_versions
         ]
-        return SyncPlan(writes, list(dict.fromkeys(self._left)), claims, cautions)
+        return Patch(
+            files=writes, declined=tuple(dict.fromkeys(self._left)), cautions=tuple(cautions), untested=tuple(claims)
+        )
 
     def _reaches(self, source: Version, target: Version, versions: Sequence[Version]) -> bool:
         if self._targets:
@@ -189,7 +178,7 @@ class _Planner:
         target = self._site.copy_on_target_branch(subject, version)
         lapses = [lapse for source in sources if target for lapse in self._comparison.lapses(subject, source, target)]
         if not all(lapse.is_cosmetic for lapse in lapses):
-            self._left.append(_ARRIVED.format(self._language, version=version.label))
+            self._left.append(_ARRIVED(version=version.label))
 
     def _keeps_entry(self, move: EntryMove, version: Version) -> bool:
         """Whether the version ends up listing the entry as often as it does now, and saying the same unless edited."""
@@ -217,5 +206,5 @@ class _Planner:
         saved_like = head.read(carried.before.path) or head.read(carried.sources[0].path) or b""
         return rewritten(saved_like, expand(content.text, carried.after.version))
 
-    def _leave(self, path: str, reason: Message, /, **values: Value) -> None:
-        self._left.append(_LEFT.format(self._language, path=path, reason=reason.format(self._language, **values)))
+    def _leave(self, path: str, reason: Text) -> None:
+        self._left.append(_LEFT(path=path, reason=reason))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from docsbot.model.messages import Trusted, quote
 from docsbot.model.report import Waiver
 from docsbot.pages.slash_commands import command_lines, split_reason
-from docsbot.site.versions import Version, called
+from docsbot.site.versions import Version, called, split_version
 
 COMMAND = "skip-versions"
 _SEPARATORS = r"[\s,，、]+"
@@ -46,4 +46,5 @@ def covers(name: str, pages: Collection[str], api: str | None) -> bool:
 
 
 def _looks_like_a_version(word: str) -> bool:
-    return bool(re.fullmatch(r"(?:[A-Za-z]++[-_]|v)?\d[\d._x-]*+", word))
+    before, version, after = split_version(word)
+    return bool(version.number and not after.strip("._-x") and re.fullmatch("[A-Za-z]++[-_]|v?", before))

@@ -47,7 +47,7 @@ def test_the_pass_of_a_refused_conversion_does_not_count_beside_a_live_case(repo
 
 def test_results_that_name_no_api_are_said_to(repo):
     reviewed = judge(repo, mapping_page(), runs=(run_of('<testcase name="test_case_1"/>'),))
-    assert reviewed.remarks[0].startswith("No test case in `nightly` speaks for these APIs.")
+    assert reviewed.notices[0].startswith("No test case in `nightly` speaks for these APIs.")
 
 
 def test_it_passes_with_a_result(repo, snapshot):
@@ -138,7 +138,7 @@ def test_an_open_pull_request_supplies_the_mapping_and_tests(repo, snapshot):
     reviewed = judge(repo, COMPOSITE, matchers=snapshot(converter({}, {})), linked=links)
     assert outcome(reviewed) == ("linked", "note")
     assert [proof.url for proof in reviewed.claims[0].proofs] == ["u2"]
-    assert reviewed.remarks[0].startswith("`a/b#1` could not be read")
+    assert reviewed.notices[0].startswith("`a/b#1` could not be read")
 
 
 def reworded(page):
@@ -165,7 +165,7 @@ def test_what_is_a_mapping_claim(repo, base, head, claims):
 def test_without_matchers_a_check_says_so_and_carries_on(repo):
     reviewed = judge(repo, COMPOSITE)
     assert outcome(reviewed) == ("unverified", "note")
-    assert "`--matchers DIR`" in reviewed.remarks[0]
+    assert "`--matchers DIR`" in reviewed.notices[0]
 
 
 def test_a_fingerprint_stored_by_an_earlier_release_still_fits(repo):

@@ -1,6 +1,7 @@
 import pytest
 
-from docsbot.review.rules.registry import PAGE_RULES
+from docsbot.review.catalog import all_rules
+from docsbot.review.styled_page import TextPage
 from tests.helpers.paddle_pages import (
     API,
     API_PAGE,
@@ -17,7 +18,9 @@ from tests.helpers.paddle_pages import (
 )
 
 
-@pytest.mark.parametrize("rule", [page_rule.rule for page_rule in PAGE_RULES], ids=lambda rule: rule.id)
+@pytest.mark.parametrize(
+    "rule", [rule for rule in all_rules() if issubclass(rule.scope, TextPage)], ids=lambda rule: rule.id
+)
 def test_the_bad_example_fires_and_the_good_one_does_not(repo, rule):
     path = OVERVIEW if rule.id == "api/overview" else MAPPING if rule.id.startswith("mapping/") else API
     assert rule.id in {finding.rule for finding in after(repo, {API: API_PAGE, path: rule.bad}, SITE)}

@@ -1,6 +1,6 @@
 import pytest
 
-from docsbot.review.rules.support import support_rules
+from docsbot.review.catalog import all_rules
 from tests.helpers.support import (
     MIDDLE,
     NEWEST,
@@ -25,7 +25,11 @@ def in_every_version(repo, base, head):
     return repo.check()
 
 
-@pytest.mark.parametrize("rule", [rule for rule in support_rules() if rule.bad], ids=lambda rule: rule.id)
+@pytest.mark.parametrize(
+    "rule",
+    [rule for rule in all_rules() if rule.bad and (rule.id.startswith("support/") or "blocks sync" in rule.tags)],
+    ids=lambda rule: rule.id,
+)
 def test_the_bad_example_is_found_and_the_good_one_is_not(repo, rule):
     propose(repo, copies("# torch\n", "2.12.0"), copies(rule.bad, "2.12.0"))
     assert rule.id in [name for name, _, _ in found(repo.check())]

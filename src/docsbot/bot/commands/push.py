@@ -1,24 +1,28 @@
 """The commands that write pages: as one commit on the analysed head, or as a patch where the bot cannot push."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docsbot.bot import state
 from docsbot.bot.commands.context import CommandContext, Invocation, Reply
 from docsbot.bot.commands.waive import unknown_versions, words
 from docsbot.bot.writer import OutdatedError
 from docsbot.forges.transport import OutcomeUnknownError
+from docsbot.git.history import commit_with_line
 from docsbot.git.remote import TransferError
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Message, Trusted
+from docsbot.model.messages import Message, Text, Trusted
+from docsbot.model.patch import Patch
 from docsbot.model.report import Waiver
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.render.markdown import fenced, folded, is_safe_to_quote, paragraphs
-from docsbot.render.sync import CLAIM, LOOK, UNTESTED
-from docsbot.render.verdict import grouped, is_told_by_its_claim
-from docsbot.review.fix import plan_fix
+from docsbot.render.sync import LOOK, UNTESTED
+from docsbot.render.verdict import grouped
+from docsbot.review.fix import plan_fix, unfixed
+from docsbot.review.runner import sync_blocker
 from docsbot.sync.plan import plan_sync
 from docsbot.sync.waivers import parse_waivers
 
@@ -61,11 +65,9 @@ FORKS = {
 
 class Delivery(Struct, frozen=True):
     subject: str
-    writes: Mapping[str, bytes | None]
+    patch: Patch
     local_command: Sequence[str]
-    """Of `docsbot`, less its `--base`."""
-    left: Sequence[str] = ()
-    caveat: str = ""
+    """The arguments with which `docsbot` makes the same change in a checkout, apart from `--base`."""
     waivers: Sequence[Waiver] = ()
 
 
@@ -74,22 +76,20 @@ def sync_versions(call: Invocation, context: CommandContext) -> Reply:
     if targets and (refusal := unknown_versions(targets, context)):
         return refusal
     waivers = [*parse_waivers(context.pull.description), *state.waivers(context.writer.conversation)]
-    plan = plan_sync(context.fetched.change, context.settings, waivers=waivers, targets=targets)
-    copied = [context.say(CLAIM, api=claim.api, versions=claim.versions) for claim in plan.copied_claims]
-    caveat = paragraphs(_listed(UNTESTED, copied, context), _listed(LOOK, plan.cautions, context))
+    patch = plan_sync(context.fetched.change, context.settings, sync_blocker, waivers=waivers, targets=targets)
     command = ["sync", *(word for target in targets for word in ("--to", target))]
-    job = Delivery("Copy the edits to the other versions", plan.writes, command, plan.left, caveat, waivers)
+    job = Delivery("Copy the edits to the other versions", patch, command, waivers)
     return _deliver(job, call, context)
 
 
 def fix(call: Invocation, context: CommandContext) -> Reply:
-    plan = plan_fix(context.fetched.change.head, context.report.findings)
-    left = [
-        context.say(UNFIXED, place=f"{finding.path}:{finding.line}", message=Trusted(finding.message))
-        for finding, *_ in grouped(plan.left)
-        if finding.severity != "note" and not is_told_by_its_claim(finding)
-    ]
-    return _deliver(Delivery("Apply the review's suggestions", plan.contents, ["fix"], left), call, context)
+    patch = plan_fix(context.fetched.change.head, context.report.findings)
+    left = tuple(
+        UNFIXED(place=f"{finding.path}:{finding.line}", message=finding.message)
+        for finding, *_ in grouped(unfixed(context.report.findings, patch))
+        if "untested" not in finding.tags
+    )
+    return _deliver(Delivery("Apply the review's suggestions", replace(patch, declined=left), ["fix"]), call, context)
 
 
 def _deliver(job: Delivery, call: Invocation, context: CommandContext) -> Reply:
@@ -97,14 +97,14 @@ def _deliver(job: Delivery, call: Invocation, context: CommandContext) -> Reply:
     # The trailer tells a later run that the push was made, if this one dies before it replies.
     trailer = f"{TRAILER}: {call.comment.id}/{call.index}"
     commits = f"{context.fetched.change.base.id}..{head}"
-    if earlier := clone.run("log", "-1", "--format=%H %P", f"--grep=^{trailer}$", commits).decode().split():
+    if earlier := commit_with_line(clone, commits, trailer):
         return Reply(paragraphs(_pushed(earlier[0], earlier[1], context), _afterword(job, context)))
-    if not job.writes:
+    if not job.patch.files:
         return Reply(paragraphs(context.say(NOTHING_TO_WRITE, head=head[:12]), _afterword(job, context)))
-    for path in job.writes:
+    for path in job.patch.files:
         if path == SETTINGS_FILE or path.startswith((".github/", ".gitcode/")):
             raise DocsbotError(f"docsbot writes only docs pages, and {path} is not one")
-    commit = clone.commit(head, job.writes, f"{job.subject}\n\nAsked for by {call.comment.author}.\n\n{trailer}\n")
+    commit = clone.commit(head, job.patch.files, f"{job.subject}\n\nAsked for by {call.comment.author}.\n\n{trailer}\n")
     if obstacle := _obstacle(call, context) or _push(commit, context):
         return Reply(_by_hand(job, commit, obstacle, context))
     return Reply(paragraphs(_pushed(commit, head, context), _afterword(job, context)), pushed=commit)
@@ -172,7 +172,9 @@ def _by_hand(job: Delivery, commit: str, obstacle: Message, context: CommandCont
     forge, pull = context.writer.forge, context.pull
     opening = paragraphs(context.say(CANNOT_PUSH, reason=obstacle), fenced(_local_command(job, context), "sh"))
     # Naming the paths keeps the saved patch, and the author's other files, out of the commit.
-    paths = job.writes if len(job.writes) <= MAX_LISTED else {path.partition("/")[0] for path in job.writes}
+    paths = (
+        job.patch.files if len(job.patch.files) <= MAX_LISTED else {path.partition("/")[0] for path in job.patch.files}
+    )
     add = shlex.join(["git", "add", "--all", "--", *sorted(paths)])
     closing = paragraphs(
         context.say(THEN), fenced(f"{add} && {AMEND}", "sh") if is_safe_to_quote(add) else "", _afterword(job, context)
@@ -186,10 +188,11 @@ def _by_hand(job: Delivery, commit: str, obstacle: Message, context: CommandCont
 
 
 def _afterword(job: Delivery, context: CommandContext) -> str:
-    return paragraphs(job.caveat, _listed(LEFT, job.left, context))
+    sections = ((UNTESTED, job.patch.untested), (LOOK, job.patch.cautions), (LEFT, job.patch.declined))
+    return paragraphs(*(_listed(title, items, context) for title, items in sections))
 
 
-def _listed(title: Message, items: Sequence[str], context: CommandContext) -> str:
-    more = [context.say(MORE, count=len(items) - MAX_LISTED)] if len(items) > MAX_LISTED else []
-    bullets = "\n".join(f"- {item}" for item in [*items[:MAX_LISTED], *more])
+def _listed(title: Message, items: Sequence[Text], context: CommandContext) -> str:
+    more = [MORE(count=len(items) - MAX_LISTED)] if len(items) > MAX_LISTED else []
+    bullets = "\n".join(f"- {item.render(context.settings.language)}" for item in [*items[:MAX_LISTED], *more])
     return paragraphs(context.say(title), bullets) if items else ""

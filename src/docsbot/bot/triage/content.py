@@ -16,6 +16,7 @@ from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.turns import Revision
 from docsbot.forges.tracking import History
 from docsbot.git import Change, Commit, Repository
+from docsbot.git.history import DefaultBranch
 from docsbot.model.cache import cache_scope
 from docsbot.model.digest import Obstacle
 from docsbot.model.messages import Message, Trusted, listing
@@ -24,11 +25,9 @@ from docsbot.render.claims import some
 from docsbot.render.markdown import link
 from docsbot.render.verdict import grouped
 from docsbot.review.check import check
-from docsbot.review.rules.outdated import MOVED, RULES
-from docsbot.review.rules.review import reviewed_paths
+from docsbot.review.context import ReviewInputs
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
-from docsbot.sync.outdated.moves import DefaultBranch
 
 MAX_REVISIONS = 250
 MAX_ENTRIES_OF_A_DUPLICATE = 50
@@ -58,13 +57,12 @@ def read_content(candidate: Candidate, history: History, scanner: PullRequestSca
     pull, repository = history.listed.pull, scanner.default.repository
     change = Change(repository, candidate.tip, pull.head_sha)
     site = VersionedChange(change, candidate.settings)
-    report = check(
-        change,
-        candidate.settings,
+    inputs = ReviewInputs(
         description=pull.description,
         waivers=state.waivers(conversation_of(history)),
         default_branch=_default_branch(candidate, scanner),
     )
+    report = check(change, candidate.settings, inputs)
     outdated = tuple(_outdated(report))
     obstacles = outdated or tuple(_conflicts(site, pull.head_sha))
     # Errors in pages that have been left behind are not worth anyone's time.
@@ -110,8 +108,10 @@ def _default_branch(candidate: Candidate, scanner: PullRequestScanner) -> Defaul
 
 def _outdated(report: Report) -> Iterator[Obstacle]:
     for finding in report.findings:
-        if any(finding.rule == rule.id for rule in RULES):
-            yield Obstacle("moved" if finding.rule == MOVED.id else "superseded", finding.message)
+        if "moved" in finding.tags or "superseded" in finding.tags:
+            yield Obstacle(
+                "moved" if "moved" in finding.tags else "superseded", finding.message.render(report.language)
+            )
 
 
 def _conflicts(site: VersionedChange, head: str) -> Iterator[Obstacle]:
@@ -120,7 +120,7 @@ def _conflicts(site: VersionedChange, head: str) -> Iterator[Obstacle]:
         options = ("--write-tree", "--name-only", "--no-messages", "-z")
         output = change.repository.run("merge-tree", *options, change.tip.id, head, accept=(0, 1))
         if paths := list(filter(None, os.fsdecode(output).split("\0")[1:])):
-            docs = {*site.touched_paths, *reviewed_paths(change, site.settings)}
+            docs = set(site.docs_paths)
             pages = some(sorted(paths, key=lambda path: path not in docs), language, _MOST_NAMED)
             yield Obstacle("conflicts", _CONFLICTS.format(language, pages=pages))
 
@@ -128,9 +128,9 @@ def _conflicts(site: VersionedChange, head: str) -> Iterator[Obstacle]:
 def fixable_errors(report: Report) -> tuple[str, ...]:
     """Evidence is left out: gathering it costs requests, and the summary's record has the outcome."""
     return tuple(
-        _PLACED.format(report.language, path=f"{basename(first.path)}:{first.line}", message=Trusted(first.message))
+        _PLACED.format(report.language, path=f"{basename(first.path)}:{first.line}", message=first.message)
         for first, *_ in grouped(report.findings)
-        if first.severity == "error" and not first.rule.startswith("evidence/")
+        if first.severity == "error" and "evidence" not in first.tags
     )
 
 
@@ -138,7 +138,7 @@ def _entries(site: VersionedChange) -> Iterator[tuple[str, str]]:
     for page in changed_pages(site):
         yield from ((page.path, entry.name) for edit in page.entries for entry in (edit.old, edit.new) if entry)
     review = site.settings.review
-    for path in reviewed_paths(site.change, site.settings):
+    for path in site.docs_paths:
         yield from (("", api) for kind in (review.api, review.mapping) if kind and (api := kind.api_of(path)))
 
 

@@ -16,7 +16,6 @@ from docsbot.git.remote import Clone
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
-from docsbot.review.rules.review import reviewed_paths
 from docsbot.site.change import VersionedChange
 from docsbot.sync.outdated.scope import may_be_docs, settings_text, with_former_docs
 
@@ -82,4 +81,4 @@ class PullRequestScanner:
 
     def _is_docs(self, tip: Commit, head: str, settings: Settings) -> bool:
         change = Change(self._clone, tip.id, head)
-        return bool(reviewed_paths(change, settings) or VersionedChange(change, settings).touched_paths)
+        return bool(VersionedChange(change, settings).docs_paths)

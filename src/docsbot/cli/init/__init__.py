@@ -14,6 +14,7 @@ from docsbot.cli.init.replay import replay
 from docsbot.cli.init.settings_file import settings_text
 from docsbot.forges.workflows import PROBE_WORKFLOW, workflow_files
 from docsbot.git import Commit, Repository, WorkTree
+from docsbot.git.history import has_work_tree, is_shallow
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.model.settings.loading import load_settings
@@ -33,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     with Repository.containing(options.repo) as repository:
-        if repository.run("rev-parse", "--is-inside-work-tree").strip() != b"true":
+        if not has_work_tree(repository):
             raise DocsbotError(f"{repository.path} has no work tree to write to; run this in a checkout")
         head, work_tree = Commit(repository, "HEAD"), WorkTree(repository)
         known_forge = options.forge or guess_forge(repository)
@@ -59,7 +60,7 @@ def run(options: Namespace) -> int:
         _show([*lines, *([output.ASSUMED_GITHUB.format(language)] if workflows and not known_forge else [])])
         can_repeat = not (options.dry_run and SETTINGS_FILE in new)
         _show(output.history_lines(replay(head, settings), language, can_repeat=can_repeat))
-        if repository.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        if is_shallow(repository):
             _show([output.SHALLOW.format(language)])
         if new:
             new.pop(SETTINGS_FILE, None)

@@ -1,7 +1,6 @@
 """Choosing the preset and the settings that suit a repository."""
 
 import glob
-import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,10 +10,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from docsbot.cli.init.layout import PAGE_SUFFIXES, DocsLayout, VersionSet, find_layout
+from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout
 from docsbot.git import Commit
+from docsbot.git.history import all_paths
 from docsbot.model.errors import DocsbotError, UnreadableFileError
 from docsbot.model.messages import Language
+from docsbot.model.paths import PAGE_SUFFIXES
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
 from docsbot.model.settings.versions import VersionSettings
@@ -35,8 +36,7 @@ class Choice(Struct, frozen=True, kw_only=True):
 
 
 def choose(snapshot: Commit) -> Choice:
-    listed = os.fsdecode(snapshot.repository.run("ls-tree", "-r", "-z", "--name-only", snapshot.id))
-    paths = [path for path in listed.split("\0") if path.isprintable()]
+    paths = [path for path in all_paths(snapshot) if path.isprintable()]
     if _is_paddle(paths):
         return Choice(preset="paddle", language=_preset("paddle").language)
     layout = find_layout(paths)

@@ -8,13 +8,9 @@ from posixpath import basename, dirname, join, splitext
 
 from msgspec import Struct
 
-PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc")
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+from docsbot.model.paths import IMAGE_SUFFIXES, PAGE_SUFFIXES
+from docsbot.site.versions import split_version
 
-_NUMBERED = re.compile(
-    r"(?P<prefix>[A-Za-z][A-Za-z_-]*)?(?P<number>\d{1,9}(?:[._-]\d{1,9})*)(?P<x>\.x)?(?:-?(?:alpha|beta|rc|dev)\.?\d*)?",
-    re.ASCII,
-)
 _SAYS_VERSION = re.compile(r"(?i)(?:^|[_-])(?:v|ver|version|release)[_-]?$")
 _ARCHIVE = re.compile(r"(?i)_?(?:archive[sd]?|old|legacy|eol|unsupported|deprecated)(?:[_-](?:versions|docs))?")
 # Numbered directories below these hold a different text for each number, or somebody else's.
@@ -55,7 +51,7 @@ class VersionSet(Struct, frozen=True):
 
     @property
     def numbers(self) -> set[tuple[int, ...]]:
-        return set(map(_number, self.numbered))
+        return {split_version(basename(directory))[1].number for directory in self.numbered}
 
 
 class DocsLayout(Struct, frozen=True):
@@ -111,24 +107,18 @@ def _numbered_groups(tree: _Tree) -> tuple[Mapping[tuple[str, str], list[str]], 
 
 def _version_prefix(name: str) -> str | None:
     """None unless the name reads as a version, as `2.9`, `v3` and `pytorch_2-7-1` do but `2023` and `step1` do not."""
-    if not (found := _NUMBERED.fullmatch(name)):
+    prefix, version, rest = split_version(name)
+    if rest or not version.number or not re.fullmatch("([A-Za-z][A-Za-z_-]*)?", prefix):
         return None
-    prefix, number = found["prefix"] or "", found["number"]
-    is_date = re.match(r"(?:19|20)\d\d[_-]", number)
-    has_parts = "." in number or found["x"] or (prefix and not number.isdecimal() and not is_date)
+    is_date = re.match(r"(?:19|20)\d\d[_-]", name.removeprefix(prefix))
+    has_parts = "." in name or (prefix and len(version.number) > 1 and not is_date)
     return prefix if has_parts or _SAYS_VERSION.search(prefix) else None
-
-
-def _number(directory: str) -> tuple[int, ...]:
-    found = _NUMBERED.fullmatch(basename(directory))
-    assert found
-    return tuple(map(int, re.split("[._-]", found["number"])))
 
 
 def _as_set(tree: _Tree, parent: str, prefix: str, members: list[str]) -> VersionSet | None:
     """Directories are versions of one another if they hold mostly the same files."""
-    members = sorted(members, key=_number)
-    for suffixes in (PAGE_SUFFIXES, _IMAGE_SUFFIXES):
+    members = sorted(members, key=lambda member: split_version(basename(member))[1].order)
+    for suffixes in (PAGE_SUFFIXES, IMAGE_SUFFIXES):
         if contents := [names for member in members if (names := tree.names(member, suffixes))]:
             break
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import dirname
 
-from docsbot.cli.init.replay import Rehearsed
+from docsbot.cli.init.replay import Replayed
 from docsbot.forges.workflows import PROBE_WORKFLOW, SOURCE_VARIABLE
 from docsbot.model.messages import Language, Message, Trusted, listing, quote, shortened
 from docsbot.model.report import Report
@@ -100,7 +100,7 @@ def layout_lines(snapshot: Tree, settings: Settings, archives: Sequence[str]) ->
         yield POLICIES[versions.policy].format(language)
 
 
-def history_lines(commits: Iterable[Rehearsed], language: Language, *, can_repeat: bool) -> Iterator[str]:
+def history_lines(commits: Iterable[Replayed], language: Language, *, can_repeat: bool) -> Iterator[str]:
     """`can_repeat` says that the settings are on disk, for a command to read."""
     marked: dict[str, list[str]] = {FAILED: [], WARNED: [], CLEAN: []}
     for index, item in enumerate(commits):
@@ -129,7 +129,7 @@ def _verdict(outcome: Report | str, language: Language) -> tuple[str, list[str]]
         return CLEAN, [headline(outcome)]
     return FAILED if outcome.failed else WARNED, [
         headline(outcome),
-        f"{gravest.path}:{gravest.line}: {gravest.message}",
+        f"{gravest.path}:{gravest.line}: {gravest.message.render(language)}",
     ]
 
 

@@ -6,6 +6,7 @@ from importlib.metadata import distribution
 
 from docsbot.forges.workflows import is_source
 from docsbot.git import Repository
+from docsbot.git.history import remote_url
 
 _FORGES_BY_HOST = {"gitcode": "gitcode", "atomgit": "gitcode", "github": "github"}
 
@@ -13,7 +14,7 @@ _FORGES_BY_HOST = {"gitcode": "gitcode", "atomgit": "gitcode", "github": "github
 def guess_forge(repository: Repository) -> str | None:
     """A fork's `upstream` says more than its `origin`, which may be a mirror elsewhere."""
     for remote in ("upstream", "origin"):
-        url = repository.run("config", f"remote.{remote}.url", accept=(0, 1)).decode(errors="replace").lower()
+        url = remote_url(repository, remote).lower()
         host = re.match(r"(?:[\w+]+://)?(?:[^/]*@)?([^/:]*)", url)
         if forge := next((forge for word, forge in _FORGES_BY_HOST.items() if host and word in host[1]), None):
             return forge

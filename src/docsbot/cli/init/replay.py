@@ -6,10 +6,12 @@ from itertools import islice
 from msgspec import Struct
 
 from docsbot.git import Change, Commit
+from docsbot.git.history import commits_touching
 from docsbot.model.errors import DocsbotError
 from docsbot.model.report import Report
 from docsbot.model.settings import Settings
 from docsbot.review.check import check
+from docsbot.review.context import ReviewInputs
 from docsbot.site.versions import find_sets
 
 COMMITS = 20
@@ -17,7 +19,7 @@ COMMITS = 20
 _CANDIDATES = 10 * COMMITS
 
 
-class Rehearsed(Struct, frozen=True):
+class Replayed(Struct, frozen=True):
     commit: str
     """Abbreviated."""
     subject: str
@@ -25,25 +27,22 @@ class Rehearsed(Struct, frozen=True):
     """Or why there is none."""
 
 
-def replay(head: Commit, settings: Settings) -> Iterator[Rehearsed]:
+def replay(head: Commit, settings: Settings) -> Iterator[Replayed]:
     """Newest first. Each is compared with its first parent, so a merge stands for its whole pull request."""
-    return islice(_rehearse_all(head, settings), COMMITS)
+    return islice(_replay_all(head, settings), COMMITS)
 
 
-def _rehearse_all(head: Commit, settings: Settings) -> Iterator[Rehearsed]:
+def _replay_all(head: Commit, settings: Settings) -> Iterator[Replayed]:
     places = [version.directory or "." for found in find_sets(head, settings.versions) for version in found]
     places += [settings.review.root or "."] if settings.review.pages else []
     if not places:
         return
-    options = ("--first-parent", "--min-parents=1", f"--max-count={_CANDIDATES}", "--encoding=UTF-8")
-    listed = head.repository.run("rev-list", *options, "--format=%h %B%x00", head.id, "--", *places)
-    for record in listed.decode(errors="replace").split("\0")[:-1]:
-        _, commit, short, *message = record.split(maxsplit=3)
-        subject, _, body = "".join(message).partition("\n")
+    for commit, short, message in commits_touching(head, places, _CANDIDATES):
+        subject, _, body = message.partition("\n")
         try:
-            report = check(Change(head.repository, f"{commit}^", commit), settings, description=body)
+            report = check(Change(head.repository, f"{commit}^", commit), settings, ReviewInputs(description=body))
         except DocsbotError as error:
-            yield Rehearsed(short, subject, str(error))
+            yield Replayed(short, subject, str(error))
             continue
         if report.pages:
-            yield Rehearsed(short, subject, report)
+            yield Replayed(short, subject, report)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from docsbot.model.findings import Severity
 from docsbot.model.messages import Language
+from docsbot.model.paths import matches
 from docsbot.model.settings.bot import BotSettings
 from docsbot.model.settings.evidence import EvidenceSettings
 from docsbot.model.settings.previews import PreviewSettings
@@ -21,6 +22,8 @@ SECRET_VARIABLES = ("GITHUB_TOKEN", "GITCODE_TOKEN", "DOCSBOT_WEBHOOK_SECRET", "
 class Settings(Section, frozen=True):
     extends: str | None = None
     language: Language = "en"
+    docs: tuple[str, ...] = ()
+    """Globs of further docs files, outside the version directories too."""
     versions: VersionSettings = VersionSettings()
     support: SupportSettings = SupportSettings()
     review: ReviewSettings = ReviewSettings()
@@ -32,4 +35,8 @@ class Settings(Section, frozen=True):
 
     @property
     def has_docs(self) -> bool:
-        return bool(self.versions.dirs or self.versions.other_sets or self.review.pages)
+        return bool(self.docs or self.versions.dirs or self.versions.other_sets or self.review.pages)
+
+    def names_as_docs(self, path: str) -> bool:
+        """Whether a glob of `docs` or of `review.pages` takes the file. A version directory needs neither."""
+        return matches(path, self.docs) or self.review.covers(path)

@@ -1,18 +1,12 @@
 """What a change claims on mapping pages: a new page, or a changed mapping."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
 from docsbot.git import Change
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
-
-if TYPE_CHECKING:
-    from docsbot.projects.paddle.mapping_page import MappingPage
+from docsbot.projects.paddle.mapping_page import MappingPage, parse_mapping
 
 CanonicalForm = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 
@@ -47,8 +41,6 @@ def find_mapping_claims(change: Change, settings: Settings) -> list[MappingClaim
 
 
 def _read(snapshot: Tree, path: str) -> MappingPage | None:
-    from docsbot.projects.paddle.mapping_page import parse_mapping
-
     try:
         text = snapshot.text(path)
     except UnreadableFileError:

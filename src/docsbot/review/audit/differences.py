@@ -8,7 +8,7 @@ from posixpath import basename
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.model.messages import Message, Trusted, Value
+from docsbot.model.messages import Message, Text, Trusted, Value
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.entries import Entry
@@ -32,7 +32,7 @@ class Difference(Struct, frozen=True):
     api: str | None
     path: str
     line: int
-    message: str
+    message: Text
 
 
 class _Kind(Struct, frozen=True):
@@ -101,8 +101,8 @@ class _Finder:
         self._absences = Counter((row.page, tuple(row.listings)) for row in matrix.rows)
 
     def at(self, kind: _Kind, path: str, line: int, name: str | None, /, **values: Value) -> Difference:
-        message = kind.message.format(self._settings.language, api=name or basename(path), **values)
-        return Difference(kind.name, kind.likelihood, name, path, line, str(message))
+        message = kind.message(api=name or basename(path), **values)
+        return Difference(kind.name, kind.likelihood, name, path, line, message)
 
     def _on(self, kind: _Kind, row: MatrixRow, listing: Listing, /, **values: Value) -> Difference:
         return self.at(kind, listing.path, listing.entry.line, row.api, **values)

@@ -1,29 +1,19 @@
 """Saying that the target branch has left a change behind: its pages moved, or its edits are there already."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from posixpath import basename
 
 from docsbot.git.repository import GitError
-from docsbot.model.findings import Finding, Rule
-from docsbot.model.messages import Language, Message, Trusted, run_together
-from docsbot.review.rules.review import reviewed_paths
+from docsbot.model.cache import scoped_cache
+from docsbot.model.findings import Violation
+from docsbot.model.messages import Message, Text, Trusted, sentences
+from docsbot.review.context import Review
+from docsbot.review.rule import rule
 from docsbot.site.change import VersionedChange
-from docsbot.sync.outdated.moves import DefaultBranch, Relocation, find_relocations
+from docsbot.sync.outdated.moves import Relocation, find_relocations
 from docsbot.sync.outdated.scope import settings_text, with_former_docs
 from docsbot.sync.outdated.superseded import is_superseded
-
-MOVED = Rule(
-    "mirror/moved",
-    "warning",
-    Message("The pages or entries that a change edits now live elsewhere.", "所修改的页面或条目已迁移到别处。"),
-)
-SUPERSEDED = Rule(
-    "mirror/superseded",
-    "warning",
-    Message("The target branch already has every edit of a change.", "目标分支已包含本次变更的全部修改。"),
-)
-RULES = (MOVED, SUPERSEDED)
 
 _MOST_NAMED = 3
 
@@ -56,38 +46,61 @@ _ASK = Message(
 )
 
 
-def review_outdated(site: VersionedChange, default: DefaultBranch | None) -> Finding | None:
-    change, language = site.change, site.settings.language
-    if (former := settings_text(change.base)) != settings_text(change.tip):
-        site = VersionedChange(change, with_former_docs(site.settings, former, change.tip))
-    paths = [*site.touched_paths, *reviewed_paths(change, site.settings)]
-    if paths and is_superseded(site):
-        return SUPERSEDED.finding(_ALREADY_THERE.format(language), paths[0])
-    if paths and (moves := find_relocations(site, default)):
+@rule(
+    "mirror/superseded",
+    "warning",
+    Review,
+    Message("The target branch already has every edit of a change.", "目标分支已包含本次变更的全部修改。"),
+    "mirror",
+    "superseded",
+)
+def superseded(review: Review) -> Iterator[Violation]:
+    site, is_there = _with_former_docs(review)
+    if is_there:
+        yield Violation(1, _ALREADY_THERE(), path=site.docs_paths[0])
+
+
+@rule(
+    "mirror/moved",
+    "warning",
+    Review,
+    Message("The pages or entries that a change edits now live elsewhere.", "所修改的页面或条目已迁移到别处。"),
+    "mirror",
+    "moved",
+)
+def moved(review: Review) -> Iterator[Violation]:
+    (site, is_there), default = _with_former_docs(review), review.inputs.default_branch
+    if site.docs_paths and not is_there and (moves := find_relocations(site, default)):
         name = None
         with suppress(GitError):
             name = default.name() if default and any(move.other_branch for move in moves) else None
-        return MOVED.finding(_told(moves, name, language), moves[0].path)
-    return None
+        yield Violation(1, _told(moves, name), path=moves[0].path)
 
 
-def _told(moves: Sequence[Relocation], default_branch: str | None, language: Language) -> str:
-    other_branch = _ON_BRANCH.format(language, name=default_branch) if default_branch else _ON_DEFAULT
-    sentences = []
+@scoped_cache(1)
+def _with_former_docs(review: Review) -> tuple[VersionedChange, bool]:
+    """The change with the docs of its merge base counted too, and whether the target branch has all of it."""
+    site, change = review.site, review.change
+    if (former := settings_text(change.base)) != settings_text(change.tip):
+        site = VersionedChange(change, with_former_docs(site.settings, former, change.tip))
+    return site, bool(site.docs_paths) and is_superseded(site)
+
+
+def _told(moves: Sequence[Relocation], default_branch: str | None) -> Text:
+    other_branch = _ON_BRANCH(name=default_branch) if default_branch else _ON_DEFAULT
+    said = []
     for move in moves[:_MOST_NAMED]:
         message = _REWRITTEN if move.in_place else _ALSO_THERE if move.old_copy_remains else _HAS_MOVED
         page, count = basename(move.path), len(move.apis)
-        what = _ENTRIES.format(language, count=count, page=page) if count > _MOST_NAMED else move.apis or page
+        what = _ENTRIES(count=count, page=page) if count > _MOST_NAMED else move.apis or page
         branch = other_branch if move.other_branch else Trusted()
-        sentences.append(message.format(language, what=what, place=move.new_path, branch=branch))
+        said.append(message(what=what, place=move.new_path, branch=branch))
     if len(moves) > _MOST_NAMED:
-        sentences.append(_MORE.format(language, count=len(moves) - _MOST_NAMED))
+        said.append(_MORE(count=len(moves) - _MOST_NAMED))
     if any(move.new_layout for move in moves):
-        sentences.append(_NEW_LAYOUT.format(language))
+        said.append(_NEW_LAYOUT())
     if versions := max((move.versions for move in moves), key=len):
-        sentences.append(_VERSIONS.format(language, versions=versions))
+        said.append(_VERSIONS(versions=versions))
     first = moves[0]
-    sentences.append(
-        (_ASK if first.old_copy_remains else _REOPEN if first.other_branch else _UPDATE_BRANCH).format(language)
-    )
-    return run_together(sentences, language)
+    said.append((_ASK if first.old_copy_remains else _REOPEN if first.other_branch else _UPDATE_BRANCH)())
+    return sentences(*said)

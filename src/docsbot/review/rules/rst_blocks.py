@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.pages.rst import indent_of, width
-from docsbot.review.page import RstPage
-from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
+from docsbot.pages.markup import width
+from docsbot.pages.rst import indent_of
+from docsbot.review.rule import insert, replace, rule, violation
+from docsbot.review.styled_page import RstPage
 
 MALFORMED = Message(
     "This is not read as a directive; write {right} and a space.",

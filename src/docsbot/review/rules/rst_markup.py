@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.rst_inline import Markup, may_follow, may_precede
-from docsbot.review.page import Passage, RstPage
 from docsbot.review.prose import HIDDEN, outside_markup
-from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
+from docsbot.review.rule import insert, replace, rule, violation
+from docsbot.review.styled_page import Passage, RstPage
 
 MISWRITTEN = Message(
     "{written} is not valid markup; write {right}.", "{written} 的写法有误，无法正常渲染，应写作 {right}。"

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
 from docsbot.model.paths import matches
 from docsbot.pages.typos import is_one_edit_away
-from docsbot.review.page import RstPage
-from docsbot.review.rule import Violation, replace, rule, violation
+from docsbot.review.rule import replace, rule, violation
+from docsbot.review.styled_page import RstPage
 from docsbot.site.docs_tree import DocsTree
 
 UNDERSCORE = Message(

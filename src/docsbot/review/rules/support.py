@@ -1,62 +1,21 @@
 """The rules for pages in version directories, and those among them that look at a page as a whole."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
+import re
+from collections.abc import Iterator
 from posixpath import basename
 
-from docsbot.model.findings import Finding, Rule
-from docsbot.model.messages import Language, Message
-from docsbot.model.settings import Settings
-from docsbot.model.tree import Tree
-from docsbot.pages.blocks import entry_key
+from docsbot.model.findings import TextEdit, Violation
+from docsbot.model.messages import Message
 from docsbot.pages.entries import LAYOUTS
-from docsbot.review.rules.files import CONFLICT_MARKER, conflict_findings
-from docsbot.review.rules.support_form import EXAMPLE_TABLE, INSPECTIONS, form_findings
-from docsbot.review.rules.support_losses import REMOVED, WITHDRAWN, loss_findings
-from docsbot.review.silencing import MARKER, is_silenced
-from docsbot.site.entry_changes import PageChange
+from docsbot.review.context import Review
+from docsbot.review.page import DocsPage
+from docsbot.review.rule import rule
+from docsbot.review.rules.support_form import EXAMPLE_TABLE, own_blocks
 from docsbot.site.menus import Menus
-from docsbot.site.placeholders import expand, other_version_links
+from docsbot.site.placeholders import other_version_links
 
 _NEW_FORM = "### torch.{}\n\n**支持情况**：\n\n|硬件|是否支持|\n|--|--|\n|Ascend 950DT|✔|\n\n"
 
-WRONG_VERSION = Rule(
-    "links/wrong-version",
-    "error",
-    Message("A link leads to another version's docs.", "链接指向了其他版本的文档。"),
-    bad="[torch.abs](https://pytorch.org/docs/2.7/torch.html) (2.12)",
-    good="[torch.abs](https://pytorch.org/docs/2.12/torch.html) (2.12)",
-)
-DUPLICATE = Rule(
-    "support/duplicate",
-    "error",
-    Message("An API is listed twice on one page.", "同一页面中重复列出了同一个 API。"),
-    bad=f"{EXAMPLE_TABLE}|torch.abs|是|-|\n|torch.abs|否|-|",
-    good=f"{EXAMPLE_TABLE}|torch.abs|是|-|",
-)
-OLD_LAYOUT = Rule(
-    "support/old-layout",
-    "warning",
-    Message(
-        "An entry is written in an older layout than the rest of its page.", "条目使用了比本页其他条目更旧的格式。"
-    ),
-    bad=_NEW_FORM.format("abs") + "### torch.add\n\n**是否支持**：是",
-    good=_NEW_FORM.format("abs") + _NEW_FORM.format("add").strip(),
-)
-MENU = Rule(
-    "links/menu",
-    "warning",
-    Message(
-        "A menu or an index lacks a new page, or lists one that is gone.",
-        "目录或索引页缺少新页面，或仍列有已删除的页面。",
-    ),
-)
-
-BLOCKS_SYNC = {WRONG_VERSION.id, DUPLICATE.id, CONFLICT_MARKER.id, *(rule.id for rule, _ in INSPECTIONS)} - {
-    "support/stray-field"
-}
-"""The faults that make a page say something wrong, or nothing. Sync does not copy from a page that gains one."""
 
 _UNLISTED = Message("Add the new page {page} to {menus}.", "请把新页面 {page} 加入 {menus}。")
 _STILL_LISTED = Message("{page} is gone, but still listed in {menus}.", "{page} 已不存在，却仍列在 {menus} 中。")
@@ -74,80 +33,79 @@ _OLD_LAYOUT = Message(
 )
 
 
-def support_rules() -> list[Rule]:
-    return [
-        WRONG_VERSION,
-        MENU,
-        REMOVED,
-        WITHDRAWN,
-        DUPLICATE,
-        OLD_LAYOUT,
-        *(rule for rule, _ in INSPECTIONS),
-        CONFLICT_MARKER,
-    ]
-
-
-def review_support(pages: Sequence[PageChange], head: Tree, settings: Settings) -> Iterator[Finding]:
-    menus = Menus(head, settings.versions.menus)
-    for page in pages:
-        lines = page.new.text.split("\n") if MARKER in page.new.text else None
-        for finding in _review_page(page, menus, settings):
-            if not lines or not is_silenced(finding.rule, lines, finding.line, ()):
-                yield finding
-
-
-def _review_page(page: PageChange, menus: Menus, settings: Settings) -> Iterator[Finding]:
-    language = settings.language
-    yield from conflict_findings(page.path, page.old.text, page.new.text, language)
-    yield from _wrong_versions(page, settings.versions.links, language)
-    yield from form_findings(page, language)
-    yield from _menu_faults(page, menus, language)
-    if page.entries:
-        yield from loss_findings(page, language)
-        yield from _duplicates(page, language)
-        yield from _old_layouts(page, language)
-
-
-def _wrong_versions(page: PageChange, links: Sequence[str], language: Language) -> Iterator[Finding]:
-    found_links = list(other_version_links(page.new.text, page.version, links))
-    if not found_links:
+@rule(
+    "links/wrong-version",
+    "error",
+    DocsPage,
+    Message("A link leads to another version's docs.", "链接指向了其他版本的文档。"),
+    "blocks sync",
+    bad="[torch.abs](https://pytorch.org/docs/2.7/torch.html) (2.12)",
+    good="[torch.abs](https://pytorch.org/docs/2.12/torch.html) (2.12)",
+)
+def wrong_version(page: DocsPage) -> Iterator[Violation]:
+    if not (page.parsed and page.version):
         return
-    known = {found[0] for _, found, _ in other_version_links(page.old.text, page.version, links)}
-    lines = page.new.text.split("\n")
-    for number, on_line in groupby((link for link in found_links if link[1][0] not in known), itemgetter(0)):
-        line, api = lines[number - 1], page.new.name_at(number)
-        for _, found, own in on_line:
-            line = line.replace(found[0], found[0].replace(found[1], own, 1))
-        message = (_WRONG_VERSION_OF if api else _WRONG_VERSION).format(language, api=api, found=found[1])
-        yield WRONG_VERSION.finding(message, page.path, number, api=api or None, suggestion=expand(line, page.version))
+    for number, link, own in other_version_links(page.parsed.text, page.version, page.site.version_links):
+        api, start = page.parsed.name_at(number), link.string[link.start() : link.end(1)]
+        places = re.finditer(rf"{re.escape(start)}(?![.0-9])", page.line(number))
+        edits = tuple(TextEdit(number, place.end() - len(link[1]), place.end(), own) for place in places)
+        message = (_WRONG_VERSION_OF if api else _WRONG_VERSION)(api=api, found=link[1])
+        yield Violation(number, message, edits, api=api or None, key=link[0])
 
 
-def _menu_faults(page: PageChange, menus: Menus, language: Language) -> Iterator[Finding]:
-    gone, is_new = page.former_path, bool(page.new.text) and (not page.old.text or bool(page.former_path))
-    for message, path, stale in (
-        (_UNLISTED, page.path, menus.lacking(page.version, page.path) if is_new else []),
-        (_STILL_LISTED, gone or "", menus.listing(page.version, gone) if gone else []),
-    ):
-        if stale:
-            yield MENU.finding(message.format(language, page=basename(path), menus=[*map(basename, stale)]), page.path)
+@rule(
+    "links/menu",
+    "warning",
+    Review,
+    Message(
+        "A menu or an index lacks a new page, or lists one that is gone.",
+        "目录或索引页缺少新页面，或仍列有已删除的页面。",
+    ),
+)
+def stale_menu(review: Review) -> Iterator[Violation]:
+    menus = Menus(review.change.head, review.settings.versions.menus)
+    for page in review.page_changes:
+        gone, is_new = page.former_path, bool(page.new.text) and (not page.old.text or bool(page.former_path))
+        for message, path, stale in (
+            (_UNLISTED, page.path, menus.lacking(page.version, page.path) if is_new else []),
+            (_STILL_LISTED, gone or "", menus.listing(page.version, gone) if gone else []),
+        ):
+            if stale:
+                yield Violation(1, message(page=basename(path), menus=[*map(basename, stale)]), path=page.path)
 
 
-def _duplicates(page: PageChange, language: Language) -> Iterator[Finding]:
-    added = {
-        change.new.name: change.new
-        for change in page.entries
-        if change.new and (not change.old or change.old.name != change.new.name)
-    }
-    for name, entry in added.items():
-        if len(page.new.named[entry_key(name)]) > max(len(page.old.named.get(entry_key(name), ())), 1):
-            yield DUPLICATE.finding(_DUPLICATE.format(language, api=name), page.path, entry.line, api=name)
+@rule(
+    "support/duplicate",
+    "error",
+    DocsPage,
+    Message("An API is listed twice on one page.", "同一页面中重复列出了同一个 API。"),
+    "blocks sync",
+    bad=f"{EXAMPLE_TABLE}|torch.abs|是|-|\n|torch.abs|否|-|",
+    good=f"{EXAMPLE_TABLE}|torch.abs|是|-|",
+)
+def duplicate(page: DocsPage) -> Iterator[Violation]:
+    if not (parsed := page.parsed):
+        return
+    for key in sorted(parsed.repeated_keys):
+        # Of two listings, the repeat is the one that the change wrote.
+        for index in sorted(parsed.named[key], key=lambda index: index in own_blocks(page))[1:]:
+            if (block := parsed.blocks[index]).is_entry:
+                yield Violation(parsed.line(index), _DUPLICATE(api=block.name), api=block.name)
 
 
-def _old_layouts(page: PageChange, language: Language) -> Iterator[Finding]:
-    for change in page.entries:
-        entry = change.new
-        if not entry or not entry.support or (change.old and change.old.layout == entry.layout):
-            continue
-        if LAYOUTS.index(entry.layout) < LAYOUTS.index(page.new.usual_layout or entry.layout):
-            message = _OLD_LAYOUT.format(language, api=entry.name)
-            yield OLD_LAYOUT.finding(message, page.path, entry.line, api=entry.name)
+@rule(
+    "support/old-layout",
+    "warning",
+    Review,
+    Message(
+        "An entry is written in an older layout than the rest of its page.", "条目使用了比本页其他条目更旧的格式。"
+    ),
+    bad=_NEW_FORM.format("abs") + "### torch.add\n\n**是否支持**：是",
+    good=_NEW_FORM.format("abs") + _NEW_FORM.format("add").strip(),
+)
+def old_layout(review: Review) -> Iterator[Violation]:
+    for page in review.page_changes:
+        for old, new in ((change.old, change.new) for change in page.entries):
+            is_rewritten = new and new.support and not (old and old.layout == new.layout)
+            if new and is_rewritten and LAYOUTS.index(new.layout) < LAYOUTS.index(page.new.usual_layout or new.layout):
+                yield Violation(new.line, _OLD_LAYOUT(api=new.name), path=page.path, api=new.name)

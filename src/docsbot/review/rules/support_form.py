@@ -1,52 +1,63 @@
 """Entries and tables that are written wrongly."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
+from docsbot.model.cache import scoped_cache
 from docsbot.model.errors import nearest
-from docsbot.model.findings import Finding, Rule
-from docsbot.model.messages import Language, Message, Value
+from docsbot.model.findings import Severity, Violation
+from docsbot.model.messages import Message, Text
 from docsbot.pages.blocks import closer_key
 from docsbot.pages.entries import split_fields, status_of
 from docsbot.pages.markup import cell_text, is_delimiter_row, split_row
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
-from docsbot.site.entry_changes import PageChange
-
-Fault = tuple[Message, Mapping[str, Value]]
-Inspection = Callable[[Page, int], Iterator[Fault]]
-
-INSPECTIONS: list[tuple[Rule, Inspection]] = []
+from docsbot.review.page import DocsPage
+from docsbot.review.rule import Rule
 
 EXAMPLE_TABLE = "|API名称|是否支持|限制与说明|\n|--|--|--|\n"
 _ABS = "|torch.abs|是|-|"
 
 
+Inspection = Callable[[Page, int, str], Iterator[Text]]
+"""From a page, a block's index and the name of its API to what is wrong with that block."""
+
+
 def _rule(
-    rule_id: str, about: Message, bad: str, good: str, *, error: bool = True
-) -> Callable[[Inspection], Inspection]:
-    def register(inspection: Inspection) -> Inspection:
-        INSPECTIONS.append((Rule(rule_id, "error" if error else "warning", about, bad, good), inspection))
-        return inspection
+    name: str, about: Message, bad: str, good: str, severity: Severity = "error", *, blocks_sync: bool = True
+) -> Callable[[Inspection], Rule]:
+    def define(inspect: Inspection) -> Rule:
+        def check(page: DocsPage) -> Iterator[Violation]:
+            for index, api in own_blocks(page).items():
+                assert page.parsed
+                for message in inspect(page.parsed, index, api):
+                    yield Violation(page.parsed.line(index), message, api=api or None)
 
-    return register
+        return Rule(name, severity, DocsPage, about, check, ("blocks sync",) if blocks_sync else (), bad, good)
+
+    return define
 
 
-def form_findings(page: PageChange, language: Language) -> Iterator[Finding]:
-    """The faults of each block that the change wrote or put in new surroundings, less those that it already had."""
-    old, new = page.old, page.new
-    if not old.entry_indexes and not new.entry_indexes:
-        return
-    was = pair_blocks(old, new, edited=True).backward
-    for j, block in enumerate(new.blocks):
-        i = was.get(j)
-        if i is not None and old.blocks[i] == block and _surroundings(old, i) == _surroundings(new, j):
-            continue
-        for rule, inspection in INSPECTIONS:
-            for message, values in inspection(new, j):
-                if i is None or (message, values) not in inspection(old, i):
-                    text = message.format(language, api=block.name, **values)
-                    yield rule.finding(text, page.path, new.line(j), api=block.name or None)
+@scoped_cache(2)
+def own_blocks(page: DocsPage) -> dict[int, str]:
+    """The blocks that differ from the other side's, or stand in other surroundings, each with its name at the head."""
+    here, there = page.parsed, page.other and page.other.parsed
+    if not here or not (here.entry_indexes or (there and there.entry_indexes)):
+        return {}
+    if not there:
+        return {index: block.name for index, block in enumerate(here.blocks)}
+    pairs = (
+        pair_blocks(here, there, edited=True).forward
+        if page.is_base
+        else pair_blocks(there, here, edited=True).backward
+    )
+    return {
+        index: there.blocks[twin].name if page.is_base and twin is not None else block.name
+        for index, block in enumerate(here.blocks)
+        if (twin := pairs.get(index)) is None
+        or there.blocks[twin] != block
+        or _surroundings(there, twin) != _surroundings(here, index)
+    }
 
 
 def _surroundings(page: Page, index: int) -> object:
@@ -81,21 +92,21 @@ _NO_API = Message("This row names no API.", "该行没有 API 名称。")
     bad=f"{EXAMPLE_TABLE}{_ABS}a",
     good=EXAMPLE_TABLE + _ABS,
 )
-def _broken_row(page: Page, index: int) -> Iterator[Fault]:
+def _broken_row(page: Page, index: int, api: str) -> Iterator[Text]:
     block = page.blocks[index]
     if block.text.lstrip().startswith("｜") and index and page.blocks[index - 1].columns:
-        yield _FULL_WIDTH_PIPES, {}
+        yield _FULL_WIDTH_PIPES()
     if not block.columns or block.kind == "header":
         return
     cells, closing = split_row(block.text)
     if block.kind != "row":
-        yield _NO_API, {}
+        yield _NO_API()
     elif len(cells) != len(block.columns):
-        yield _CELLS, {"found": len(cells), "wanted": len(block.columns)}
+        yield _CELLS(found=len(cells), wanted=len(block.columns))
     elif not closing and block.text.lstrip().startswith("|"):
-        yield _NO_CLOSING_PIPE, {}
+        yield _NO_CLOSING_PIPE(api=api)
     if block.kind == "row" and not _joined_above(page, index):
-        yield _CUT_OFF, {}
+        yield _CUT_OFF(api=api)
 
 
 _EXTRA_IN_HEADER = Message(
@@ -117,18 +128,18 @@ _UNKNOWN_HEADER = Message(
     bad=EXAMPLE_TABLE.replace("是否支持", "是否支持<br>暂不支持") + _ABS,
     good=EXAMPLE_TABLE + _ABS,
 )
-def _broken_header(page: Page, index: int) -> Iterator[Fault]:
+def _broken_header(page: Page, index: int, api: str) -> Iterator[Text]:
     block = page.blocks[index]
     if block.name or "|" not in block.text or is_delimiter_row(block.text):
         return
     cells = [cell_text(cell) for cell in split_row(block.text)[0]]
     below = page.blocks[index + 1].text if index + 1 < len(page.blocks) and _joined_above(page, index + 1) else ""
     if block.kind == "header":
-        yield from ((_EXTRA_IN_HEADER, {"cell": cell}) for cell in cells if "<br" in cell)
+        yield from (_EXTRA_IN_HEADER(cell=cell) for cell in cells if "<br" in cell)
         if not is_delimiter_row(below) or len(split_row(below)[0]) != len(cells):
-            yield _NO_DELIMITER, {"wanted": len(cells)}
+            yield _NO_DELIMITER(wanted=len(cells))
     elif is_delimiter_row(below) and len({"api", "status", "notes"}.intersection(map(page.vocabulary.role, cells))) > 1:
-        yield _UNKNOWN_HEADER, {}
+        yield _UNKNOWN_HEADER()
 
 
 _OUTSIDE = Message(
@@ -146,15 +157,16 @@ _SECTION = "### torch.abs\n\n<div>\n\n**是否支持**：是\n\n"
     Message("A field stands outside any entry.", "字段写在了条目之外。"),
     bad=f"{_SECTION}</div>\n\n**限制与说明**：支持fp32",
     good=f"{_SECTION}**限制与说明**：支持fp32\n\n</div>",
-    error=False,
+    severity="warning",
+    blocks_sync=False,
 )
-def _stray_field(page: Page, index: int) -> Iterator[Fault]:
+def _stray_field(page: Page, index: int, api: str) -> Iterator[Text]:
     block = page.blocks[index]
     if block.kind == "member" and any(closer < index for closer in page.named.get(closer_key(block.owner), ())):
-        yield _AFTER_CLASS, {"owner": block.owner}
+        yield _AFTER_CLASS(api=api, owner=block.owner)
     label = re.match(r"[ *]*+([^*：:|]{1,30}+)\**[：:]", block.text) if block.kind == "prose" else None
     if label and (role := page.vocabulary.role(label[1])) and (role != "notes" or "**" in block.text):
-        yield _OUTSIDE, {"label": label[1]}
+        yield _OUTSIDE(label=label[1])
 
 
 _UNKNOWN_STATUS = Message(
@@ -176,23 +188,23 @@ _NO_STATUS = Message("{api} does not say whether it is supported.", "{api} 没�
     bad=f"{EXAMPLE_TABLE}|torch.abs|可以|-|",
     good=EXAMPLE_TABLE + _ABS,
 )
-def _unknown_status(page: Page, index: int) -> Iterator[Fault]:
+def _unknown_status(page: Page, index: int, api: str) -> Iterator[Text]:
     if not (block := page.blocks[index]).is_entry:
         return
     fields = split_fields(block, page.vocabulary)
     status, settings = status_of(fields, page.vocabulary), page.vocabulary.settings
     for word in dict.fromkeys(status.unknown_words):
-        yield _UNKNOWN_STATUS, {"word": word, "known": [*settings.supported, *settings.unsupported]}
+        yield _UNKNOWN_STATUS(api=api, word=word, known=[*settings.supported, *settings.unsupported])
     says_nothing = not any(field.value.strip() for role, field in fields.items() if role.startswith("status"))
     if says_nothing and set(fields) != {"title", "end"}:
-        yield _NO_STATUS, {}
+        yield _NO_STATUS(api=api)
     for name in status.broken_rows:
-        yield _BROKEN_HARDWARE_ROW, {"word": name}
+        yield _BROKEN_HARDWARE_ROW(api=api, word=name)
     known = [kind.name for kind in settings.hardware]
     for name in (name for name in status.support if name not in known and known):
         # A new product is no fault. One that is nearly a product which this entry lacks is a slip.
         if (meant := nearest(name, known, likeness=0.8)) and meant not in status.support:
-            yield _UNKNOWN_HARDWARE, {"word": name, "nearest": meant}
+            yield _UNKNOWN_HARDWARE(api=api, word=name, nearest=meant)
 
 
 _UNKNOWN_DTYPE = Message(
@@ -205,13 +217,13 @@ _UNKNOWN_DTYPE = Message(
     Message("A dtype list holds a word that is no known dtype.", "数据类型列表中有无法识别的类型。"),
     bad=f"{EXAMPLE_TABLE}|torch.abs|是|支持fp16，fp3|",
     good=f"{EXAMPLE_TABLE}|torch.abs|是|支持fp16，fp32|",
-    error=False,
+    severity="warning",
 )
-def _unknown_dtype(page: Page, index: int) -> Iterator[Fault]:
+def _unknown_dtype(page: Page, index: int, api: str) -> Iterator[Text]:
     block, vocabulary = page.blocks[index], page.vocabulary
     notes = split_fields(block, vocabulary).get("notes") if block.is_entry else None
     for word in vocabulary.dtypes(notes.value.strip()).unknown if notes else ():
-        yield _UNKNOWN_DTYPE, {"word": word, "nearest": nearest(word.lower(), vocabulary.settings.dtypes) or ""}
+        yield _UNKNOWN_DTYPE(api=api, word=word, nearest=nearest(word.lower(), vocabulary.settings.dtypes) or "")
 
 
 _UNCLOSED = Message(
@@ -226,12 +238,12 @@ _UNCLOSED = Message(
     bad=_SECTION.strip(),
     good=f"{_SECTION}</div>",
 )
-def _unclosed_section(page: Page, index: int) -> Iterator[Fault]:
+def _unclosed_section(page: Page, index: int, api: str) -> Iterator[Text]:
     block = page.blocks[index]
     if block.kind in ("section", "member"):
         closed = block.text.count("</div") + (closer_key(block.name) in page.named)
         if block.text.count("<div") > closed:
-            yield _UNCLOSED, {}
+            yield _UNCLOSED(api=api)
 
 
 _OTHER_TITLE = Message("The section of {api} is titled {other}.", "{api} 的条目标题写成了 {other}。")
@@ -248,17 +260,17 @@ _LINKED = "|[torch.abs](https://example.org/torch.{}.html)|是|-|"
     ),
     bad=EXAMPLE_TABLE + _LINKED.format("add"),
     good=EXAMPLE_TABLE + _LINKED.format("abs"),
-    error=False,
+    severity="warning",
 )
-def _name_mismatch(page: Page, index: int) -> Iterator[Fault]:
+def _name_mismatch(page: Page, index: int, api: str) -> Iterator[Text]:
     if not page.blocks[index].is_entry:
         return
     entry = page.entry(index)
     *modules, own = entry.name.lower().split(".")
     if entry.qualified_name.lower().rpartition(".")[2] != own:
-        yield _OTHER_TITLE, {"other": entry.qualified_name}
+        yield _OTHER_TITLE(api=api, other=entry.qualified_name)
     elif (owner := page.blocks[index].owner) and modules and owner.lower().rpartition(".")[2] not in modules:
-        yield _OTHER_CLASS, {"other": owner}
+        yield _OTHER_CLASS(api=api, other=owner)
     # A link may also lead to the page of the API's class or module, whose name is then a part of the API's.
     linked = re.search(r"[/#](\w++(?:\.(?!html$)\w++)++)(?:\.html)?$", entry.link.replace("\\", ""))
     last = linked[1].lower().rpartition(".")[2] if linked else own
@@ -268,4 +280,4 @@ def _name_mismatch(page: Page, index: int) -> Iterator[Fault]:
         and last not in modules
         and linked[1].startswith(entry.qualified_name.partition(".")[0])
     ):
-        yield _OTHER_LINK, {"other": linked[1]}
+        yield _OTHER_LINK(api=api, other=linked[1])

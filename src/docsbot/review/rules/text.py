@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.review.page import TextPage
 from docsbot.review.prose import HAN, HIDDEN, prose
-from docsbot.review.rule import TextEdit, Violation, insert, rule, violation
+from docsbot.review.rule import insert, rule, violation
+from docsbot.review.styled_page import TextPage
 
 NEEDS_SPACE = Message("Put a space between Chinese and Latin text: {text}.", "中文与英文、数字之间请加空格：{text}。")
 HALF_WIDTH = Message("In Chinese text write {full}, not {half}.", "中文语句中请使用全角的 {full}，而不是 {half}。")
@@ -25,6 +26,7 @@ _FULL_WIDTH = {",": "，", ";": "；", "?": "？"}
     "note",
     TextPage,
     Message("Chinese touches a letter or a digit, with no space between.", "中文与英文、数字之间缺少空格。"),
+    "prose",
     bad="默认值为2。\n",
     good="默认值为 2。\n",
 )
@@ -40,6 +42,7 @@ def cjk_spacing(page: TextPage) -> Iterator[Violation]:
     "note",
     TextPage,
     Message("A Chinese sentence has half-width punctuation.", "中文语句中使用了半角标点。"),
+    "prose",
     bad="输入的形状, 不能为空。\n",
     good="输入的形状，不能为空。\n",
 )
@@ -59,6 +62,7 @@ def punctuation(page: TextPage) -> Iterator[Violation]:
     "note",
     TextPage,
     Message("A line ends in white space.", "行尾有空白字符。"),
+    "prose",
     bad="返回一个 Tensor。 \n",
     good="返回一个 Tensor。\n",
 )
@@ -76,6 +80,7 @@ def trailing_space(page: TextPage) -> Iterator[Violation]:
     "note",
     TextPage,
     Message("A file does not end with a line break.", "文件末尾缺少换行符。"),
+    "prose",
     bad="返回一个 Tensor。",
     good="返回一个 Tensor。\n",
 )

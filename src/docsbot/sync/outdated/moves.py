@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.git import Commit
+from docsbot.git.history import DefaultBranch
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import is_text
 from docsbot.pages.entries import Layout
@@ -20,14 +20,6 @@ from docsbot.site.tree import PageLocation, VersionedTree
 from docsbot.site.versions import Version, find_sets
 from docsbot.sync.outdated.renames import RenameIndex
 from docsbot.sync.outdated.scope import settings_text, with_former_docs
-
-
-class DefaultBranch(Struct, frozen=True):
-    tip: Commit
-    name: Callable[[], str | None]
-    """Asked for only when it has to be said."""
-    at_opening: Commit | None = None
-    """As it was when the pull request was opened. Without it, a move shows only once the old pages are gone."""
 
 
 class Relocation(Struct, frozen=True, kw_only=True):

@@ -12,7 +12,7 @@ from docsbot.model.tree import Tree
 def may_be_docs(path: str, settings: Settings) -> bool:
     """Judged by the name alone, so that most pull requests need no closer look."""
     sets = (settings.versions.dirs, *settings.versions.other_sets)
-    return settings.review.covers(path) or any(path.startswith(glob_prefix(glob)) for globs in sets for glob in globs)
+    return settings.names_as_docs(path) or any(path.startswith(glob_prefix(glob)) for globs in sets for glob in globs)
 
 
 def settings_text(snapshot: Tree) -> str | None:

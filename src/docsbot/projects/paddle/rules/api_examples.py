@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
 from docsbot.pages.typos import is_one_edit_away
-from docsbot.review.page import ApiPage
-from docsbot.review.rule import Violation, replace, rule, violation
+from docsbot.projects.paddle.pages import ApiPage
+from docsbot.review.rule import replace, rule, violation
 
 MALFORMED = Message(
     "The build only recognises {right} followed by the API.", "构建时只识别 {right} 加 API 名称的写法。"

@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
 from docsbot.pages.rst import indent_of
+from docsbot.projects.paddle.pages import ApiPage
 from docsbot.projects.paddle.rules.api_examples import copy_markers
-from docsbot.review.page import ApiPage
-from docsbot.review.rule import Violation, insert, replace, rule, violation
+from docsbot.review.rule import insert, replace, rule, violation
 
 WRONG_FILE = Message(
     "The page describes {written}, but its path says {api}. Rename the file, or correct the page.",

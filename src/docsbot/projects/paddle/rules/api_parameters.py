@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.rst import indent_of
-from docsbot.review.page import ApiPage
-from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
+from docsbot.projects.paddle.pages import ApiPage
+from docsbot.review.rule import insert, replace, rule, violation
 
 UNDESCRIBED = Message("The parameter list does not describe {name}.", "签名中的 {name} 没有参数说明。")
 NOT_IN_SIGNATURE = Message("{name} is not a parameter in the signature.", "签名中没有参数 {name}。")

@@ -5,15 +5,13 @@ import re
 import warnings
 from collections.abc import Iterator
 from textwrap import dedent
-from typing import TYPE_CHECKING
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.review.page import MapPage
+from docsbot.pages.markdown_blocks import CodeBlock
+from docsbot.projects.paddle.pages import MapPage
 from docsbot.review.prose import HAN
-from docsbot.review.rule import TextEdit, Violation, rule, violation
-
-if TYPE_CHECKING:
-    from docsbot.pages.markdown_blocks import CodeBlock
+from docsbot.review.rule import rule, violation
 
 ROW_NEEDS_EXAMPLE = Message(
     "This row says {phrase}, but the page has no example of how.", "这一行写了 {phrase}，但页面中没有转写示例。"
@@ -111,7 +109,7 @@ def _has_stray_comma(line: str) -> bool:
     return "，" in bare and bare.replace("，", "").isascii() and not re.search("[#'\"]", bare)
 
 
-def _parsed_examples(page: MapPage) -> Iterator[tuple["CodeBlock", ast.Module | SyntaxError]]:
+def _parsed_examples(page: MapPage) -> Iterator[tuple[CodeBlock, ast.Module | SyntaxError]]:
     for example in page.mapping.examples:
         if example.language not in ("python", "py") or len(example.code) > LONGEST_EXAMPLE or ">>>" in example.code:
             continue

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
-from docsbot.review.page import MapPage
-from docsbot.review.rule import Violation, insert, replace, rule, violation
-
-if TYPE_CHECKING:
-    from docsbot.projects.paddle.mapping_page import Api
+from docsbot.projects.paddle.mapping_page import Api
+from docsbot.projects.paddle.pages import MapPage
+from docsbot.review.rule import insert, replace, rule, violation
 
 NOT_AN_ADDRESS = Message(
     "The link of {api} is {url}, which is not a web address. Link to the API's documentation.",
@@ -67,5 +65,5 @@ def pinned_link(page: MapPage) -> Iterator[Violation]:
                 yield violation(api.line, PINNED, edit, stable=stable, version=pinned[1])
 
 
-def _apis(page: MapPage) -> list["Api"]:
+def _apis(page: MapPage) -> list[Api]:
     return [api for comparison in page.mapping.comparisons for api in (comparison.source, comparison.target) if api]

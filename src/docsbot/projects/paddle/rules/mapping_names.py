@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
+from docsbot.pages.markdown_blocks import Span
+from docsbot.projects.paddle.mapping_page import Api
+from docsbot.projects.paddle.pages import MapPage
 from docsbot.projects.paddle.rules.api_names import WRONG_FILE, WRONG_SIGNATURE, WRONG_TITLE
 from docsbot.projects.paddle.rules.mapping_links import NO_HEADING
-from docsbot.review.page import MapPage
-from docsbot.review.rule import TextEdit, Violation, replace, rule, violation
-
-if TYPE_CHECKING:
-    from docsbot.pages.markdown_blocks import Span
-    from docsbot.projects.paddle.mapping_page import Api
+from docsbot.review.rule import replace, rule, violation
 
 DISAGREE = Message(
     "The heading names {heading}, but the signature below it names {signature}.",
@@ -55,14 +53,14 @@ def mapping_name(page: MapPage) -> Iterator[Violation]:
             yield from _target(comparison.target, page)
 
 
-def _is_of_the_target(api: "Api", page: MapPage) -> bool:
+def _is_of_the_target(api: Api, page: MapPage) -> bool:
     packages = {name.partition(".")[0] for name in (api.name, api.signature.name if api.signature else api.name)}
     style = page.settings.api
     is_foreign = page.api.partition(".")[0] not in packages
     return bool(style and is_foreign and all(page.site.files.kind(f"{style.dir}/{name}") for name in packages))
 
 
-def _source(api: "Api", page: MapPage) -> Iterator[Violation]:
+def _source(api: Api, page: MapPage) -> Iterator[Violation]:
     if api.name != page.api:
         edit = _renamed(page, api.line, api.written, page.api)
         yield violation(api.line, WRONG_TITLE, edit, written=api.name, api=page.api)
@@ -72,7 +70,7 @@ def _source(api: "Api", page: MapPage) -> Iterator[Violation]:
     yield from _link(api, page.api, page)
 
 
-def _target(api: "Api", page: MapPage) -> Iterator[Violation]:
+def _target(api: Api, page: MapPage) -> Iterator[Violation]:
     """Nothing says which API is meant here but the heading, the link and the signature, so two outvote one."""
     meant, url = api.name, api.url.text if api.url else ""
     if (signature := api.signature) and signature.name != api.name:
@@ -87,7 +85,7 @@ def _target(api: "Api", page: MapPage) -> Iterator[Violation]:
     yield from _link(api, meant, page)
 
 
-def _link(api: "Api", name: str, page: MapPage) -> Iterator[Violation]:
+def _link(api: Api, name: str, page: MapPage) -> Iterator[Violation]:
     if api.url and (other := _leads_elsewhere(api.url.text, name)):
         right = page.site.api_url(name)
         edit = replace(api.line, api.url.column, api.url.text, right) if right else None
@@ -114,7 +112,7 @@ def _words(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", name.lower()))
 
 
-def _renamed(page: MapPage, line: int, written: "Span", name: str) -> TextEdit | None:
+def _renamed(page: MapPage, line: int, written: Span, name: str) -> TextEdit | None:
     """None when other text runs on from the name, since it is then unclear where the name ends."""
     end = written.column + len(written.text)
     rest = page.line(line)[end:]

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.markup import plain
 from docsbot.pages.signatures import Parameter
-from docsbot.review.page import MapPage
-from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
-
-if TYPE_CHECKING:
-    from docsbot.projects.paddle.mapping_page import Api, ApiPair, ArgumentRow
+from docsbot.projects.paddle.mapping_page import Api, ApiPair, ArgumentRow
+from docsbot.projects.paddle.pages import MapPage
+from docsbot.review.rule import insert, replace, rule, violation
 
 NO_TABLE = Message(
     "A page in the category {category} needs a table of arguments, and none can be read here.",
@@ -142,7 +140,7 @@ def remark_full_stop(page: MapPage) -> Iterator[Violation]:
             yield violation(row.line, NO_END, edit, name=(*row.source, *row.target, row.cells[0].text)[0], end=end)
 
 
-def compared_parameters(comparison: "ApiPair", page: MapPage) -> tuple[list[Parameter], list[Parameter]]:
+def compared_parameters(comparison: ApiPair, page: MapPage) -> tuple[list[Parameter], list[Parameter]]:
     """The parameters that the table should list. When a method becomes a function, its object is not one of them."""
     source, target = (
         list(api.signature.parameters or ()) if api and api.signature else []
@@ -161,7 +159,7 @@ def _is_method(api: str) -> bool:
 
 
 def _side(
-    api: "Api | None", parameters: Sequence[Parameter], rows: dict[int, tuple[str, ...]], page: MapPage
+    api: Api | None, parameters: Sequence[Parameter], rows: dict[int, tuple[str, ...]], page: MapPage
 ) -> Iterator[Violation]:
     if not (api and api.signature and api.signature.parameters is not None):
         return
@@ -176,15 +174,15 @@ def _side(
                 yield violation(line, NO_PARAMETER, name=names[0], api=api.name)
 
 
-def _rows(page: MapPage) -> list["ArgumentRow"]:
+def _rows(page: MapPage) -> list[ArgumentRow]:
     return [row for row in page.mapping.rows if len(row.cells) == 3]
 
 
-def _says(row: "ArgumentRow", phrases: Sequence[str]) -> bool:
+def _says(row: ArgumentRow, phrases: Sequence[str]) -> bool:
     return any(phrase in row.remark for phrase in phrases)
 
 
-def _say_renamed(row: "ArgumentRow", slip: str | None, page: MapPage) -> TextEdit | None:
+def _say_renamed(row: ArgumentRow, slip: str | None, page: MapPage) -> TextEdit | None:
     cell, phrase = row.cells[2], page.style.remarks.renamed
     if slip:
         return replace(row.line, cell.column + cell.text.index(slip), slip, phrase)
@@ -194,7 +192,7 @@ def _say_renamed(row: "ArgumentRow", slip: str | None, page: MapPage) -> TextEdi
     return insert(row.line, _closing_marks(row)[0], f"，{phrase}") if only_names_differ else None
 
 
-def _closing_marks(row: "ArgumentRow") -> tuple[int, int]:
+def _closing_marks(row: ArgumentRow) -> tuple[int, int]:
     """The columns of the punctuation that ends the remark, inside any closing tag."""
     cell = row.cells[2]
     tail = re.search(r"(?:</?\w++ ?/?>|&nbsp;|\s)*+$", cell.text[-_LONGEST_TAIL:])

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.model.settings.review import ArgumentDifference, Category
+from docsbot.projects.paddle.mapping_page import ApiPair, Title
+from docsbot.projects.paddle.pages import MapPage
 from docsbot.projects.paddle.rules.mapping_tables import compared_parameters
-from docsbot.review.page import MapPage
-from docsbot.review.rule import TextEdit, Violation, insert, replace, rule, violation
-
-if TYPE_CHECKING:
-    from docsbot.projects.paddle.mapping_page import ApiPair, Title
+from docsbot.review.rule import insert, replace, rule, violation
 
 BAD_TITLE = Message("The page should start with {right}.", "页面的第一行应为 {right}。")
 NO_CATEGORY = Message(
@@ -109,7 +107,7 @@ def _is_title(page: MapPage) -> bool:
     return bool(page.category or (title.opening.strip("# ") and title.closing.strip()))
 
 
-def _mended_marks(title: "Title") -> Iterator[TextEdit]:
+def _mended_marks(title: Title) -> Iterator[TextEdit]:
     """Spaces inside the brackets are free."""
     if not re.fullmatch(r"## ++\[\s*+" if title.category else "## .*", title.opening):
         rest = title.opening.lstrip("# \t")
@@ -140,7 +138,7 @@ def _certain_category(page: MapPage) -> Category | None:
     return likely if agreed else None
 
 
-def _by_table(comparison: "ApiPair", page: MapPage) -> ArgumentDifference | None:
+def _by_table(comparison: ApiPair, page: MapPage) -> ArgumentDifference | None:
     ignored = set(page.style.ignored_arguments)
     pairs = [(row.source, row.target) for row in comparison.rows if row.source or set(row.target) - ignored]
     needs_example = page.style.remarks.needs_example
@@ -153,7 +151,7 @@ def _by_table(comparison: "ApiPair", page: MapPage) -> ArgumentDifference | None
     return "renamed" if any(source != target for source, target in pairs) else "none" if pairs else "no-arguments"
 
 
-def _by_signatures(comparison: "ApiPair", page: MapPage) -> ArgumentDifference | None:
+def _by_signatures(comparison: ApiPair, page: MapPage) -> ArgumentDifference | None:
     if not (comparison.source.signature and comparison.target and comparison.target.signature):
         return None
     source, target = ([p.name for p in side] for side in compared_parameters(comparison, page))

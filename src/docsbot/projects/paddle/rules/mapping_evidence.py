@@ -10,13 +10,14 @@ from docsbot.evidence.matching import ResultIndex, RunResult, with_outcome
 from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request
 from docsbot.model.claims import Proof
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Language, Message, Trusted, quote
+from docsbot.model.messages import Message, Text, Trusted, Value, as_text, quote
 from docsbot.model.settings import Settings
 from docsbot.projects.paddle.converter import Converter, MappingEntry
 from docsbot.projects.paddle.converter_cases import Case
-from docsbot.projects.paddle.mapping_claims import MappingClaim
+from docsbot.projects.paddle.mapping_claims import MappingClaim, find_mapping_claims
 from docsbot.projects.paddle.mapping_page import ArgumentRow, MappingPage
-from docsbot.review.rules import evidence
+from docsbot.review.claims import ClaimKind, claim_rule
+from docsbot.review.context import Review
 
 # Other Matchers rename arguments in their code, where it cannot be read.
 _TABLE_DRIVEN_MATCHER = "GenericMatcher"
@@ -75,7 +76,7 @@ class _ConverterState(Struct, frozen=True):
 
     linked: LinkedPullRequest | None
     entry: MappingEntry | None
-    difference: tuple[int, Trusted] | None
+    difference: tuple[int, Text] | None
     cases: list[Case]
 
     @property
@@ -90,16 +91,15 @@ class _ConverterState(Struct, frozen=True):
 class MappingReview:
     def __init__(self, settings: Settings, evidence: Evidence, pasted: Pasted) -> None:
         self._settings = settings
-        self._language = settings.language
         self._pasted = pasted
         self._results = ResultIndex(evidence.runs, settings)
         repository = settings.evidence.matchers.repository
         # The settings allow only harmless characters in it.
-        self._name = Trusted(repository.partition("/")[2]) if repository else _THE_CONVERTER.format(self._language)
-        self.remarks: list[str] = []
+        self._name: Value = Trusted(repository.partition("/")[2]) if repository else _THE_CONVERTER()
+        self.notices: list[Text] = []
         self._converters = list(self._open(evidence))
         if not self._converters and not evidence.problems:
-            self.remarks.append(_NO_CONVERTER.format(self._language, name=self._name))
+            self.notices.append(_NO_CONVERTER(name=self._name))
 
     def backing(self, claim: MappingClaim) -> ClaimEvidence:
         readings = [self._read(claim, converter, linked) for converter, linked in self._converters]
@@ -119,8 +119,8 @@ class MappingReview:
             failures=failures,
             others=others,
             tests=self._test_proofs(reading) if reading else (),
-            reports=self._pasted.proofs([claim.api], self._language) if could_pass else (),
-            matcher=str(self._matcher_column(reading)),
+            reports=self._pasted.proofs([claim.api]) if could_pass else (),
+            matcher=self._matcher_column(reading),
         )
 
     def _open(self, evidence: Evidence) -> Iterator[tuple[Converter, LinkedPullRequest | None]]:
@@ -131,18 +131,18 @@ class MappingReview:
                 if linked.matchers:
                     yield Converter(linked.matchers), linked
             except DocsbotError as error:
-                self.remarks.append(_UNREADABLE.format(self._language, source=linked.reference, reason=str(error)))
+                self.notices.append(_UNREADABLE(source=linked.reference, reason=str(error)))
 
     def _read(self, claim: MappingClaim, converter: Converter, linked: LinkedPullRequest | None) -> _ConverterState:
         entry = converter.entry(claim.api)
-        difference = _difference(claim.page, entry, self._name, self._language) if entry else None
+        difference = _difference(claim.page, entry, self._name) if entry else None
         return _ConverterState(linked, entry, difference, converter.cases(claim.api))
 
     def _gap(
         self, claim: MappingClaim, reading: _ConverterState | None, passes: Sequence[RunResult]
     ) -> MissingEvidence | None:
-        def say(message: Message, path: str = "") -> Trusted:
-            return message.format(self._language, name=self._name, path=path)
+        def say(message: Message, path: str = "") -> Text:
+            return message(name=self._name, path=path)
 
         if reading is None:
             return None if passes else MissingEvidence(say(_UNCHECKED_REASON), say(_NOT_CHECKED), severity="note")
@@ -150,11 +150,9 @@ class MappingReview:
         if reading.entry is None:
             required = claim.is_new and claim.page.category in self._settings.evidence.matchers.required_for
             reason = say(_NO_MATCHER if reading.live_cases else _NO_MATCHER_OR_TEST)
-            return MissingEvidence(
-                reason, tests, (say(_ADD_BOTH),), evidence.NO_MATCHER, "error" if required else "warning"
-            )
+            return MissingEvidence(reason, tests, (say(_ADD_BOTH),), "no-matcher", "error" if required else "warning")
         if reading.difference:
-            return MissingEvidence(reading.difference[1], tests, (say(_RECONCILE),), evidence.MAPPING_DIFFERS)
+            return MissingEvidence(reading.difference[1], tests, (say(_RECONCILE),), "mapping-differs")
         if not reading.live_cases:
             reason = say(_ONLY_DEAD_TESTS, reading.cases[0].path) if reading.cases else say(_NO_TEST)
             return MissingEvidence(reason, tests, (say(_ADD_TEST),))
@@ -162,17 +160,17 @@ class MappingReview:
 
     def _test_proofs(self, reading: _ConverterState) -> list[Proof]:
         linked = reading.linked
-        source = describe_pull_request(linked, self._language) if linked else self._name
+        source = describe_pull_request(linked) if linked else self._name
         return [
-            Proof(str(_LIVE_TEST.format(self._language, path=path, source=source)), linked.url if linked else None)
+            Proof(_LIVE_TEST(path=path, source=source), linked.url if linked else None)
             for path in dict.fromkeys(case.path for case in reading.live_cases)
         ]
 
-    def _matcher_column(self, reading: _ConverterState | None) -> Trusted:
+    def _matcher_column(self, reading: _ConverterState | None) -> Text:
         if reading is None or reading.entry is None:
-            return (_NONE if reading else _NOT_CHECKED).format(self._language)
+            return (_NONE if reading else _NOT_CHECKED)()
         matcher = quote(reading.entry.matcher or "")
-        return _DISAGREES.format(self._language, matcher=matcher) if reading.difference else matcher
+        return _DISAGREES(matcher=matcher) if reading.difference else as_text(matcher)
 
 
 def _test_key(test: str) -> tuple[str, str]:
@@ -181,20 +179,18 @@ def _test_key(test: str) -> tuple[str, str]:
     return module.removesuffix(".py").replace("/", ".").rpartition(".")[2], function.partition("[")[0]
 
 
-def _difference(
-    page: MappingPage, entry: MappingEntry, name: Trusted, language: Language
-) -> tuple[int, Trusted] | None:
+def _difference(page: MappingPage, entry: MappingEntry, name: Value) -> tuple[int, Text] | None:
     """The line of the first thing that the page and the converter say differently, and what each says."""
     targets = [(comparison.target, comparison.rows) for comparison in page.comparisons if comparison.target]
     agreeing = [rows for target, rows in targets if target.name == entry.target]
     if targets and entry.target and not agreeing and entry.matcher != _DTYPE_MATCHER:
         target = targets[0][0]
-        return target.line, _OTHER_TARGET.format(language, page=target.name, name=name, entry=entry.target)
+        return target.line, _OTHER_TARGET(page=target.name, name=name, entry=entry.target)
     # An entry has one table of renames, which on a page of overloads cannot fit them all.
     for row in agreeing[0] if entry.matcher == _TABLE_DRIVEN_MATCHER and len(agreeing) == 1 else ():
         if converted := _converted_otherwise(row, entry):
             values = {"argument": row.source[0], "page": row.target, "entry": converted}
-            return row.line, _OTHER_ARGUMENT.format(language, name=name, **values)
+            return row.line, _OTHER_ARGUMENT(name=name, **values)
     return None
 
 
@@ -206,3 +202,37 @@ def _converted_otherwise(row: ArgumentRow, entry: MappingEntry) -> list[str]:
     converted = entry.renames.get(row.source[0], row.source[0])
     names = list(filter(None, [converted] if isinstance(converted, str) else converted))
     return names if set(names).isdisjoint(row.target) else []
+
+
+def _weigh(
+    claims: Sequence[MappingClaim], review: Review, evidence: Evidence, pasted: Pasted
+) -> list[ClaimEvidence | Text]:
+    mappings = MappingReview(review.settings, evidence, pasted)
+    return [*map(mappings.backing, claims), *mappings.notices]
+
+
+MAPPING_CLAIMS = ClaimKind(
+    lambda review: find_mapping_claims(review.change, review.settings), _weigh, needs_converter=True
+)
+NO_MATCHER = claim_rule(
+    "no-matcher",
+    "warning",
+    Message(
+        "The converter has no Matcher for a mapping. An error for new pages of the categories that require one.",
+        "转换工具中没有该映射的 Matcher。新增页面所属的分类要求必须有 Matcher 时为错误。",
+    ),
+    "untested",
+    "needs author",
+)
+
+
+MAPPING_DIFFERS = claim_rule(
+    "mapping-differs",
+    "warning",
+    Message(
+        "A mapping page and the converter disagree about the target API or an argument. An error once results reach "
+        "docsbot.",
+        "映射文档与转换工具的目标 API 或参数名不一致。接入测试结果后为错误。",
+    ),
+    "needs author",
+)

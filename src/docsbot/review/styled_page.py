@@ -1,0 +1,70 @@
+"""The pages that `review.pages` holds to the rules of style, with their markup parsed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection
+from functools import cached_property
+
+from msgspec import Struct
+
+from docsbot.model.settings.review import ReviewSettings
+from docsbot.pages.markdown_blocks import MarkdownBlock, hard_breaks, parse_blocks
+from docsbot.pages.rst import Outline, parse_rst
+from docsbot.pages.rst_inline import Markup, scan
+from docsbot.review.page import DocsPage
+
+
+class TextPage(DocsPage):
+    @classmethod
+    def takes(cls, path: str, settings: ReviewSettings) -> bool:
+        return path.endswith((".rst", ".md")) and settings.covers(path)
+
+    @cached_property
+    def blocks(self) -> list[MarkdownBlock]:
+        return parse_blocks(self.text)
+
+    @cached_property
+    def hard_breaks(self) -> Collection[int]:
+        return hard_breaks(self.text) if self.path.endswith(".md") else ()
+
+
+class Passage(Struct, frozen=True, dict=True):
+    """A paragraph of reStructuredText with its inline markup."""
+
+    line: int
+    text: str
+    is_csv_row: bool
+    markup: tuple[Markup, ...]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The page's line and column at this offset."""
+        index = bisect_right(self._line_starts, offset) - 1
+        return self.line + index, offset - self._line_starts[index]
+
+
+class RstPage(TextPage):
+    @classmethod
+    def takes(cls, path: str, settings: ReviewSettings) -> bool:
+        return path.endswith(".rst") and settings.covers(path)
+
+    @property
+    def underlined_titles(self) -> Collection[int]:
+        return self.rst.titles
+
+    @cached_property
+    def rst(self) -> Outline:
+        return parse_rst(self.lines)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        others = {p.line: p.text for p in self.other.rst.paragraphs} if isinstance(self.other, RstPage) else {}
+        return [
+            Passage(p.line, p.text, p.is_csv_row, tuple(scan(p.text)))
+            for p in self.rst.paragraphs
+            if others.get(self._kept.get(p.line, 0)) != p.text
+            or any(p.line + offset in self.own_lines for offset in range(p.text.count("\n") + 1))
+        ]
