@@ -3,19 +3,28 @@
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from docsbot.cli.evidence_options import add_matchers_option, open_matchers
 from docsbot.cli.options import add_change_options, open_change, read_settings
-from docsbot.git import Commit, Repository, WorkTree
+from docsbot.git import Commit, Repository, Snapshot, WorkTree
 from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Message
+from docsbot.model.settings import Settings
 from docsbot.pages.vocabulary import Vocabulary
+from docsbot.projects.paddle.converter import Converter
+from docsbot.projects.paddle.converter_run import converter_versions, run_converter_tests
 from docsbot.projects.paddle.mapping_claims import find_mapping_claims
 from docsbot.projects.pytorch.output import junit_xml, summary
-from docsbot.projects.pytorch.session import Session
+from docsbot.projects.pytorch.probe import ProbeRun, probe_change, probe_version
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
 from docsbot.site.tree import VersionedTree
+
+_NOTHING = Message("Nothing to probe: no support is claimed.", "没有支持声明，无需探测。")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,36 +42,46 @@ def run(options: Namespace) -> int:
     options.junit.parent.mkdir(parents=True, exist_ok=True)
     if options.junit.is_dir():
         raise DocsbotError(f"--junit: {options.junit} is a directory")
-    session = _probe_version(options) if options.all else _probe_change(options)
-    options.junit.write_bytes(junit_xml(session.results, session.platform))
-    if session.results:
-        print(*summary(session.results, session.platform, only_failures=options.all), sep="\n")
-    for advice in session.advice():
-        print(advice)
-    return int(any(result.outcome == "failed" for result in session.results))
+    probe, settings = _probe_version(options) if options.all else _probe_change(options)
+    options.junit.write_bytes(junit_xml(probe.results, probe.platform))
+    if probe.results:
+        print(*summary(probe.results, probe.platform, only_failures=options.all), sep="\n")
+    for advice in probe.advice if probe.results else [_NOTHING()]:
+        print(advice.render(settings.language))
+    return int(any(result.outcome == "failed" for result in probe.results))
 
 
-def _probe_version(options: Namespace) -> Session:
+def _probe_version(options: Namespace) -> tuple[ProbeRun, Settings]:
     with Repository.containing(options.repo) as repository:
         head = Commit(repository, options.head) if options.head else WorkTree(repository)
         trusted = Commit(repository, options.base) if options.base and options.head else head
         settings = read_settings(options, trusted)
-        session = Session(settings, options.device, _show_progress)
-        session.probe_version(VersionedTree(head, settings, Vocabulary(settings.support)))
-    return session
+        tree = VersionedTree(head, settings, Vocabulary(settings.support))
+        return probe_version(tree, settings, options.device, _show_progress), settings
 
 
-def _probe_change(options: Namespace) -> Session:
+def _probe_change(options: Namespace) -> tuple[ProbeRun, Settings]:
     with open_change(options) as (change, settings), open_matchers(options.matchers) as matchers:
-        session = Session(settings, options.device, _show_progress)
-        if mapping_claims := find_mapping_claims(change, settings):
-            if matchers is None:
-                raise DocsbotError(
-                    "this change has mapping pages; give a checkout of the converter with --matchers DIR"
-                )
-            session.run_matcher_tests([claim.api for claim in mapping_claims], matchers)
-        session.probe_change(changed_pages(VersionedChange(change, settings)))
-    return session
+        mapped = [claim.api for claim in find_mapping_claims(change, settings)]
+        mappings = _test_mappings(mapped, matchers, settings) if mapped else ProbeRun()
+        support = probe_change(
+            changed_pages(VersionedChange(change, settings)), settings, options.device, _show_progress
+        )
+    return ProbeRun(mappings.results + support.results, mappings.platform | support.platform, support.advice), settings
+
+
+def _test_mappings(apis: Sequence[str], checkout: Snapshot | None, settings: Settings) -> ProbeRun:
+    if checkout is None:
+        raise DocsbotError("this change has mapping pages; give a checkout of the converter with --matchers DIR")
+    converter, directory = Converter(checkout), checkout.repository.path
+    probe = ProbeRun(platform=converter_versions(directory))
+    versions = ", ".join(f"{name} {version}" for name, version in probe.platform.items())
+    for done, api in enumerate(apis):
+        _show_progress(done, len(apis), api)
+        results = run_converter_tests(api, converter, directory, settings.evidence.probe.timeout)
+        probe.results += (replace(result, version=versions) for result in results)
+    _show_progress(len(apis), len(apis), "")
+    return probe
 
 
 def _show_progress(done: int, total: int, current: str) -> None:

@@ -77,17 +77,19 @@ def dotted_name(entry: Entry, packages: Sequence[str]) -> str:
 
 def _statements(pages: Sequence[PageChange]) -> Iterator[Statement]:
     # Two copies of an entry that are merged into one pair with nothing, yet say nothing new.
-    gone = {
+    removed = {
         (page.version, edit.old.name): edit.old for page in pages for edit in page.entries if edit.old and not edit.new
     }
     for page in pages:
         for edit in page.entries:
-            if edit.new and (found := _statement(page, edit.old or gone.get((page.version, edit.new.name)), edit.new)):
-                yield found
+            if edit.new and (
+                statement := _statement(page, edit.old or removed.get((page.version, edit.new.name)), edit.new)
+            ):
+                yield statement
 
 
 def _statement(page: PageChange, old: Entry | None, new: Entry) -> Statement | None:
-    supported = tuple(hardware for hardware, answer in new.support.items() if answer)
+    supported = tuple(hardware for hardware, is_supported in new.support.items() if is_supported)
     gained = tuple(hardware for hardware in supported if old is None or _was_lacking(hardware, old, new))
     dtypes = tuple(dtype for dtype in new.dtypes if old is None or dtype not in old.dtypes)
     hardware = supported if dtypes else gained

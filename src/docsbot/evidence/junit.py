@@ -50,15 +50,15 @@ def read_results(content: bytes, name: str, api: str | None = None) -> tuple[Res
 
 
 def _archived_reports(content: bytes, name: str) -> Iterator[Element]:
-    found, members = False, list(_unpack(content, name))
+    has_report, members = False, list(_unpack(content, name))
     _require_few_tags([xml for _, xml in members], name)
     for member, xml in members:
         root = _parse(xml, f"{member} in {name}")
         # An artifact may hold other XML too, such as a coverage report.
         if _is_junit(root):
-            found = True
+            has_report = True
             yield root
-    if not found:
+    if not has_report:
         raise DocsbotError(f"{name} holds no JUnit XML file")
 
 

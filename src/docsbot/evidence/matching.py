@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct
 
 from docsbot.evidence.claims import Statement, SupportClaim, dotted_name
-from docsbot.evidence.dtypes import canonical_dtype
+from docsbot.evidence.dtypes import listed_name
 from docsbot.evidence.inputs import Result, Run
 from docsbot.model.claims import Cell, Verdict
 from docsbot.model.settings import Settings
-from docsbot.pages.vocabulary import ANY_HARDWARE
+from docsbot.pages.vocabulary import ANY_HARDWARE, Vocabulary
 from docsbot.site.versions import Version
 
 
@@ -43,7 +43,7 @@ class ResultIndex:
         self._hardware = {
             _folded(name): _folded(kind.name) for kind in settings.support.hardware for name in kind.aliases
         }
-        self._dtypes = {name.lower(): dtype for dtype, names in settings.support.dtypes.items() for name in names}
+        self._vocabulary = Vocabulary(settings.support)
 
     def of(self, names: Iterable[str]) -> list[RunResult]:
         return [found for name in names for found in self._by_api.get(name, ())]
@@ -87,7 +87,7 @@ class ResultIndex:
         return self._hardware.get(folded, folded)
 
     def _dtype(self, name: str) -> str:
-        return canonical_dtype(self._dtypes.get(name.lower(), name))
+        return listed_name(name, self._vocabulary)
 
 
 def names_of(claim: SupportClaim, packages: Sequence[str]) -> Collection[str]:

@@ -88,6 +88,7 @@ def test_ops():
 
 
 def run_pytest(directory, source, *options):
+    (directory / ".docsbot.yml").write_text(SETTINGS)
     (directory / "test_it.py").write_text(source)
     command = [sys.executable, "-m", "pytest", "--strict-markers", "-rf", "--junitxml=junit.xml", *options]
     return subprocess.run(command, cwd=directory, capture_output=True, text=True)

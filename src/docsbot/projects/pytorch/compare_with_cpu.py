@@ -15,25 +15,27 @@ from docsbot.projects.pytorch.tensors import copied_to, tensors_in
 _TOLERANCES = {torch.bfloat16: 5e-2, torch.float16: 1e-2, torch.complex32: 1e-2}
 _USUAL_TOLERANCE = 1e-3
 
-Trial = Literal["agreed", "not compared", "raised everywhere", "beside the point"]
+_SampleOutcome = Literal["agreed", "not compared", "raised everywhere", "not applicable"]
 
 
 class _DeviceFaultError(Exception):
     """The device did worse than the CPU."""
 
 
-def try_samples(samples: Sequence[Sample], dtype: Any, device: str, stand_in: Callable[..., Any] | None) -> TaskResult:
-    """`stand_in` is called on the device in place of each sample's own function."""
-    trials: Counter[Trial] = Counter()
+def run_samples(
+    samples: Sequence[Sample], dtype: Any, device: str, device_function: Callable[..., Any] | None
+) -> TaskResult:
+    """`device_function` is called on the device in place of each sample's own function."""
+    outcomes: Counter[_SampleOutcome] = Counter()
     first_error = ""
     for number, sample in enumerate(samples, 1):
         try:
-            trial, error = _try(sample, dtype, device, stand_in or sample.function)
+            outcome, error = _run_sample(sample, dtype, device, device_function or sample.function)
         except _DeviceFaultError as fault:
             return TaskResult("failed", f"sample {number} of {len(samples)}: {fault}", number)
-        trials[trial] += 1
+        outcomes[outcome] += 1
         first_error = first_error or error
-    ran, raised = trials["agreed"] + trials["not compared"], trials["raised everywhere"]
+    ran, raised = outcomes["agreed"] + outcomes["not compared"], outcomes["raised everywhere"]
     if raised and not ran:
         return TaskResult("failed", first_error, raised)
     if raised:
@@ -42,28 +44,28 @@ def try_samples(samples: Sequence[Sample], dtype: Any, device: str, stand_in: Ca
         )
     if not ran:
         return TaskResult("skipped", "PyTorch has no samples in this dtype")
-    return TaskResult("passed", "" if trials["agreed"] else "ran, values not compared", ran)
+    return TaskResult("passed", "" if outcomes["agreed"] else "ran, values not compared", ran)
 
 
-def _try(sample: Sample, dtype: Any, device: str, function: Callable[..., Any]) -> tuple[Trial, str]:
-    expected, cpu_error = _attempt(sample, sample.function, "cpu")
-    actual, error = (expected, cpu_error) if device == "cpu" else _attempt(sample, function, device)
+def _run_sample(sample: Sample, dtype: Any, device: str, function: Callable[..., Any]) -> tuple[_SampleOutcome, str]:
+    expected, cpu_error = _call(sample, sample.function, "cpu")
+    actual, error = (expected, cpu_error) if device == "cpu" else _call(sample, function, device)
     if error and not cpu_error:
         raise _DeviceFaultError(error)
     if error:
         # Some generators add floating-point noise to integers, and make arguments that no longer fit each other.
         is_integral = not (dtype.is_floating_point or dtype.is_complex)
         mixed = is_integral and any(tensor.is_floating_point() for tensor in tensors_in(sample.args))
-        return ("beside the point", "") if mixed else ("raised everywhere", error)
+        return ("not applicable", "") if mixed else ("raised everywhere", error)
     # An operator with no kernel still accepts empty tensors, and some samples ignore the dtype asked for.
     if not any(tensor.dtype == dtype and tensor.numel() for tensor in tensors_in((sample.args, sample.kwargs, actual))):
-        return "beside the point", ""
+        return "not applicable", ""
     if cpu_error:
         return "not compared", ""
     return ("agreed" if device == "cpu" or _compare(sample, actual, expected) else "not compared"), ""
 
 
-def _attempt(sample: Sample, function: Callable[..., Any], device: str) -> tuple[Any, str]:
+def _call(sample: Sample, function: Callable[..., Any], device: str) -> tuple[Any, str]:
     """The output, back on the CPU, or else why there is none."""
     try:
         given = (sample.args, sample.kwargs)
@@ -89,11 +91,11 @@ def _attempt(sample: Sample, function: Callable[..., Any], device: str) -> tuple
 
 def _compare(sample: Sample, actual: Any, expected: Any) -> bool:
     """Whether the values could be compared as well as the shapes and dtypes."""
-    got, wanted = ([(tuple(t.shape), t.dtype) for t in tensors_in(output)] for output in (actual, expected))
-    if got != wanted:
-        raise _DeviceFaultError(f"the result has shape and dtype {got}, and on the CPU {wanted}")
+    on_device, on_cpu = ([(tuple(t.shape), t.dtype) for t in tensors_in(output)] for output in (actual, expected))
+    if on_device != on_cpu:
+        raise _DeviceFaultError(f"the result has shape and dtype {on_device}, and on the CPU {on_cpu}")
     # A call that draws random numbers does not even agree with itself.
-    if not sample.comparable or _difference(sample, _attempt(sample, sample.function, "cpu")[0], expected):
+    if not sample.comparable or _difference(sample, _call(sample, sample.function, "cpu")[0], expected):
         return False
     if difference := _difference(sample, actual, expected):
         raise _DeviceFaultError(f"the result differs from the CPU's: {difference}")
@@ -103,9 +105,9 @@ def _compare(sample: Sample, actual: Any, expected: Any) -> bool:
 def _difference(sample: Sample, actual: Any, expected: Any) -> str:
     leaves = (torch.utils._pytree.tree_leaves(sample.normalise(output)) for output in (actual, expected))
     try:
-        for got, wanted in zip(*leaves, strict=True):
-            tolerance = _tolerance(sample, wanted)
-            torch.testing.assert_close(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True)
+        for actual_part, expected_part in zip(*leaves, strict=True):
+            tolerance = _tolerance(sample, expected_part)
+            torch.testing.assert_close(actual_part, expected_part, rtol=tolerance, atol=tolerance, equal_nan=True)
     except (AssertionError, TypeError, ValueError) as error:
         return " ".join(str(error).split())[:200]
     return ""

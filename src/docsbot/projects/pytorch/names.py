@@ -34,23 +34,23 @@ def resolve(name: str, packages: Sequence[str]) -> tuple[object, object]:
     if not all(part.isidentifier() for part in parts) or "__main__" in parts or not _is_under(name, packages):
         raise UndecidedNameError(f"not a dotted name under {', '.join(packages)}")
     owner: object = None
-    found: object = _import(parts[0])
-    if found is None:
+    member: object = _import(parts[0])
+    if member is None:
         raise UndecidedNameError(f"needs the package {parts[0]}")
     for depth, part in enumerate(parts[1:], 1):
-        owner, is_last = found, depth == len(parts) - 1
+        owner, is_last = member, depth == len(parts) - 1
         try:
-            found = _member(owner, ".".join(parts[:depth]), part)
+            member = _member(owner, ".".join(parts[:depth]), part)
         except AttributeError:
             if is_last and inspect.isclass(owner) and _set_on_instances(owner, part):
                 return None, owner
             raise MissingNameError(f"{'.'.join(parts[: depth + 1])} does not exist") from None
         # `torch.os` is only something that torch imported.
-        if isinstance(found, ModuleType) and not _is_under(found.__name__, [p.partition(".")[0] for p in packages]):
+        if isinstance(member, ModuleType) and not _is_under(member.__name__, [p.partition(".")[0] for p in packages]):
             raise MissingNameError(
-                f"{'.'.join(parts[: depth + 1])} is the module {found.__name__}, not part of the API"
+                f"{'.'.join(parts[: depth + 1])} is the module {member.__name__}, not part of the API"
             )
-    return found, owner
+    return member, owner
 
 
 def _member(owner: object, path: str, name: str) -> object:

@@ -8,6 +8,8 @@ from docsbot.model.settings.evidence import ProbeSettings
 
 class Setup(Struct, frozen=True):
     settings: ProbeSettings
+    dtypes: dict[str, tuple[str, ...]]
+    """The other spellings of each dtype that the pages name. PyTorch has to know one of them."""
     device: str | None
     """None for the first configured device that is present, or else the CPU."""
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import pytest
 
 from docsbot.evidence.claims import dotted_name, find_claims
-from docsbot.evidence.dtypes import short_dtype
+from docsbot.evidence.dtypes import listed_name
 from docsbot.git import Change, Repository
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
 from docsbot.model.tree import decode
+from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
 
@@ -38,6 +39,7 @@ class EvidenceWriter:
         self._recorder: Recorder | None = None
         settings, claimed = _read_project(config)
         self._settings = settings.evidence.probe
+        self._vocabulary = Vocabulary(settings.support)
         self._device = "cpu"
         if self._option("docsbot_device"):
             from docsbot.projects.pytorch.devices import open_device
@@ -85,7 +87,10 @@ class EvidenceWriter:
         uses = list(self._marked_uses(item))
         # That a failing test called an API does not show that the API was at fault.
         if item.nodeid not in self._not_passed and call.excinfo is None:
-            uses += sorted(_Use(api, dtype, self._hardware(device or self._device)) for api, dtype, device in calls)
+            uses += sorted(
+                _Use(api, listed_name(dtype, self._vocabulary), self._hardware(device or self._device))
+                for api, dtype, device in calls
+            )
         if uses:
             item.user_properties += _properties(list(dict.fromkeys(uses)), self._version(item))
 
@@ -94,11 +99,11 @@ class EvidenceWriter:
             hardware = marker.kwargs.get("hardware") or self._hardware(self._device)
             for api in _strings([*marker.args, marker.kwargs.get("api")]):
                 for dtype in list(_strings(marker.kwargs.get("dtype"))) or [""]:
-                    yield _Use(api, short_dtype(dtype), hardware)
+                    yield _Use(api, listed_name(dtype, self._vocabulary), hardware)
 
     def _hardware(self, device: str) -> str:
-        is_the_runs = device.partition(":")[0] == self._device.partition(":")[0]
-        if is_the_runs and self._option("docsbot_hardware"):
+        is_tested_device = device.partition(":")[0] == self._device.partition(":")[0]
+        if is_tested_device and self._option("docsbot_hardware"):
             return str(self._option("docsbot_hardware"))
         if device == "cpu":
             return device

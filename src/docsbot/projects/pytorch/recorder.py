@@ -15,7 +15,6 @@ from unittest.mock import patch
 import torch
 from torch._subclasses.fake_tensor import is_fake
 
-from docsbot.evidence.dtypes import short_dtype
 from docsbot.projects.pytorch.names import MissingNameError, UndecidedNameError, full_name, resolve
 from docsbot.projects.pytorch.tensors import tensors_in
 
@@ -73,7 +72,7 @@ class Recorder:
             if any(device.type == "meta" for device in devices) or any(map(is_fake, tensors)):
                 return
             device = next((str(device) for device in devices if device.type != "cpu"), "cpu" if devices else "")
-            self._calls.add((name, short_dtype(str(_data(tensors, outputs).dtype)) if tensors else "", device))
+            self._calls.add((name, str(_data(tensors, outputs).dtype) if tensors else "", device))
 
     def _wrap(self, name: str, api: Any, owner: Any) -> bool:
         """Whether a wrapper now watches the API."""

@@ -9,9 +9,10 @@ from threading import Thread
 from typing import IO, Self
 
 import msgspec
+from msgspec import structs
 
 from docsbot.model.errors import DocsbotError
-from docsbot.projects.pytorch.processes import last_line, python_process
+from docsbot.projects.processes import last_line, python_process
 from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult
 
 START_SECONDS = 300
@@ -41,16 +42,16 @@ class Supervisor:
         if self._resources is None:
             self._start()
         try:
-            answer = msgspec.json.decode(self._ask(task, self._setup.settings.timeout), type=TaskResult)
-        except _WorkerLostError as loss:
-            return TaskResult("failed", f"the probe {loss}", samples=1)
+            result = msgspec.json.decode(self._send(task, self._setup.settings.timeout), type=TaskResult)
+        except _WorkerLostError as error:
+            return TaskResult("failed", f"the probe {error}", samples=1)
         fallback = re.search(_FALLBACK, self._new_output())
-        if fallback or answer.device_broken:
+        if fallback or result.device_broken:
             # The warning comes once for each operator and process, so this process would let the next dtype pass.
             self._stop()
         if fallback:
-            return TaskResult("failed", f"{fallback[1] or 'an operator'} fell back to the CPU", answer.samples)
-        return answer
+            return TaskResult("failed", f"{fallback[1] or 'an operator'} fell back to the CPU", result.samples)
+        return result
 
     def _start(self) -> Platform:
         self._resources = resources = ExitStack()
@@ -64,9 +65,9 @@ class Supervisor:
             )
             self._lines: SimpleQueue[bytes] = SimpleQueue()
             Thread(target=_forward, args=(self._process.stdout, self._lines), daemon=True).start()
-            platform: Platform | str = msgspec.json.decode(self._ask(self._setup, START_SECONDS), type=Platform | str)
-        except _WorkerLostError as loss:
-            platform = f"while loading the framework, the probe {loss}"
+            platform: Platform | str = msgspec.json.decode(self._send(self._setup, START_SECONDS), type=Platform | str)
+        except _WorkerLostError as error:
+            platform = f"while loading the framework, the probe {error}"
         except BaseException:
             self._stop()
             raise
@@ -74,23 +75,23 @@ class Supervisor:
             self._stop()
             raise DocsbotError(platform)
         # A later worker must not settle on the CPU because the device has gone.
-        self._setup = Setup(self._setup.settings, platform.device)
+        self._setup = structs.replace(self._setup, device=platform.device)
         self._new_output()
         return platform
 
-    def _ask(self, question: Setup | Task, seconds: float) -> bytes:
+    def _send(self, request: Setup | Task, seconds: float) -> bytes:
         assert self._process.stdin
         with suppress(BrokenPipeError):
-            self._process.stdin.write(msgspec.json.encode(question) + b"\n")
+            self._process.stdin.write(msgspec.json.encode(request) + b"\n")
         try:
             if line := self._lines.get(timeout=seconds):
                 return line
         except Empty:
             self._stop()
             raise _WorkerLostError(f"did not finish within {seconds:g} s") from None
-        last_words = last_line(self._new_output())
+        last_output = last_line(self._new_output())
         self._stop()
-        raise _WorkerLostError(f"crashed with exit status {self._process.returncode}: {last_words}".rstrip(": "))
+        raise _WorkerLostError(f"crashed with exit status {self._process.returncode}: {last_output}".rstrip(": "))
 
     def _new_output(self) -> str:
         return self._output.read()

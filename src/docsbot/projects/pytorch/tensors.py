@@ -1,12 +1,10 @@
 """Tensors and their dtypes, wherever they sit in a call's arguments or results."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import torch
-
-from docsbot.evidence.dtypes import canonical_dtype
 
 
 def tensors_in(value: Any) -> Iterator[Any]:
@@ -19,9 +17,9 @@ def tensors_in(value: Any) -> Iterator[Any]:
             yield from tensors_in(item)
 
 
-def dtype_named(name: str) -> Any | None:
-    found = vars(torch).get(canonical_dtype(name))
-    return found if isinstance(found, torch.dtype) else None
+def dtype_named(spellings: Iterable[str]) -> Any | None:
+    members = (vars(torch).get(spelling.lower()) for spelling in spellings)
+    return next((member for member in members if isinstance(member, torch.dtype)), None)
 
 
 def copied_to(device: str, value: Any) -> Any:

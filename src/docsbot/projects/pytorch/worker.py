@@ -16,12 +16,12 @@ from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult,
 
 def main() -> None:
     # Frameworks print and read as they please, so the two pipes move out of their way.
-    tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    tasks, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     setup = msgspec.json.decode(tasks.readline(), type=Setup)
     platform = _start(setup)
-    answers.write(msgspec.json.encode(platform) + b"\n")
+    results.write(msgspec.json.encode(platform) + b"\n")
     if isinstance(platform, str):
         return
     from docsbot.projects.pytorch.devices import still_works
@@ -29,12 +29,12 @@ def main() -> None:
     for line in tasks:
         # The supervisor watches for a warning that no filter may hide.
         warnings.simplefilter("always")
-        answer = _answer(msgspec.json.decode(line, type=Task), setup.settings, platform.device)
-        if answer.outcome == "failed" and not still_works(platform.device):
-            answer = msgspec.structs.replace(answer, device_broken=True)
+        result = _run(msgspec.json.decode(line, type=Task), setup, platform.device)
+        if result.outcome == "failed" and not still_works(platform.device):
+            result = msgspec.structs.replace(result, device_broken=True)
         sys.stdout.flush()
         sys.stderr.flush()
-        answers.write(msgspec.json.encode(answer) + b"\n")
+        results.write(msgspec.json.encode(result) + b"\n")
 
 
 def _start(setup: Setup) -> Platform | str:
@@ -55,14 +55,14 @@ def _start(setup: Setup) -> Platform | str:
     return platform
 
 
-def _answer(task: Task, settings: ProbeSettings, device: str) -> TaskResult:
+def _run(task: Task, setup: Setup, device: str) -> TaskResult:
     from docsbot.projects.pytorch import samples
-    from docsbot.projects.pytorch.compare_with_cpu import try_samples
+    from docsbot.projects.pytorch.compare_with_cpu import run_samples
     from docsbot.projects.pytorch.tensors import dtype_named
 
     try:
-        name = full_name(task.api, settings.packages)
-        stand_in = _look_up(name, task.device_name if device != "cpu" else None, settings, device)
+        name = full_name(task.api, setup.settings.packages)
+        device_function = _look_up(name, task.device_name if device != "cpu" else None, setup.settings, device)
     except MissingNameError as error:
         return TaskResult("failed", str(error))
     except UndecidedNameError as error:
@@ -72,10 +72,10 @@ def _answer(task: Task, settings: ProbeSettings, device: str) -> TaskResult:
         return TaskResult(
             "skipped", "the name exists" + ("" if task.name_only else ", but PyTorch has no samples for it")
         )
-    dtype = dtype_named(task.dtype) if task.dtype else samples.usual_dtype(sources)
+    dtype = dtype_named([task.dtype, *setup.dtypes[task.dtype]]) if task.dtype else samples.usual_dtype(sources)
     if dtype is None:
-        return TaskResult("skipped", f"PyTorch has no single dtype called {task.dtype}")
-    return try_samples(samples.build(sources, dtype), dtype, device, stand_in)
+        return TaskResult("skipped", f"support.dtypes gives {task.dtype} no spelling that PyTorch knows")
+    return run_samples(samples.build(sources, dtype), dtype, device, device_function)
 
 
 def _look_up(name: str, device_name: str | None, settings: ProbeSettings, device: str) -> Callable[..., Any] | None:
@@ -90,8 +90,8 @@ def _look_up(name: str, device_name: str | None, settings: ProbeSettings, device
         return None
     function, _ = resolve(full_name(device_name, settings.packages), settings.packages)
     # Otherwise a page could have any function called, and have its success count for this API.
-    is_twin = f"_{device_name.rpartition('.')[2]}".endswith(f"_{name.rpartition('.')[2]}")
-    if is_twin and callable(function) and not isinstance(function, type):
+    ends_alike = f"_{device_name.rpartition('.')[2]}".endswith(f"_{name.rpartition('.')[2]}")
+    if ends_alike and callable(function) and not isinstance(function, type):
         return function
     if sources_of(name):
         raise UndecidedNameError(f"{device_name} exists, but the samples are for {name}")
