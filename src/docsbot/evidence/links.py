@@ -30,17 +30,17 @@ def find_links(description: str, settings: EvidenceSettings) -> list[Link]:
     """Up to MAX_LINKS links, those that surely name a pull request first."""
     # Templates keep their examples in comments.
     text = without_comments(description)
-    found = [
+    links = [
         Link(int(url["number"]), url["repository"], url["host"].lower()) for url in re.finditer(_URL, text, re.ASCII)
     ]
     for key, repository in settings.link_keys.items():
         keyed = re.finditer(rf"\b{re.escape(key)} ?= ?{_NUMBER}", text, re.ASCII)
-        found += [Link(int(match["number"]), repository) for match in keyed]
+        links += [Link(int(match["number"]), repository) for match in keyed]
     # The text of a Markdown link, as in [#12](…/pull/12), says nothing that its address does not.
     prose = re.sub(r"\[[^][\n]{0,300}\]\(http|https?://[!-~]+", " ", text)
     for match in re.finditer(_SHORT, re.sub(_CLOSED_ISSUE, " ", prose, flags=re.ASCII), re.ASCII):
-        found.append(Link(int(match["number"]), match["repository"]))
+        links.append(Link(int(match["number"]), match["repository"]))
     unique: dict[tuple[str, int], Link] = {}
-    for link in found:
+    for link in links:
         unique.setdefault(((link.repository or "").lower(), link.number), link)
     return list(unique.values())[:MAX_LINKS]

@@ -1,6 +1,5 @@
 """Which test results speak for a support claim."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -11,8 +10,8 @@ from docsbot.evidence.dtypes import listed_name
 from docsbot.evidence.inputs import Result, Run
 from docsbot.model.claims import Cell, Verdict
 from docsbot.model.settings import Settings
+from docsbot.pages.markup import squeezed
 from docsbot.pages.vocabulary import ANY_HARDWARE, Vocabulary
-from docsbot.site.versions import Version
 
 
 class RunResult(Struct, frozen=True):
@@ -46,40 +45,42 @@ class ResultIndex:
         self._vocabulary = Vocabulary(settings.support)
 
     def of(self, names: Iterable[str]) -> list[RunResult]:
-        return [found for name in names for found in self._by_api.get(name, ())]
+        return [each for name in names for each in self._by_api.get(name, ())]
 
     def test(self, claim: SupportClaim) -> Tested:
-        found_results = self.of(names_of(claim, self._settings.evidence.probe.packages))
+        results = self.of(names_of(claim, self._settings.evidence.probe.packages))
         cells: dict[tuple[str, str], Verdict] = {}
         counted: dict[int, RunResult] = {}
         proven: set[str] = set()
         for statement in claim.statements:
             for hardware in statement.hardware:
-                here = [found for found in found_results if self._counts(found.result, statement, hardware)]
-                counted |= {id(found): found for found in here}
-                passed = {self._dtype(dtype) for found in with_outcome("passed", here) for dtype in found.result.dtypes}
-                dtypes = {dtype for dtype in statement.dtypes if self._dtype(dtype) in passed}
+                here = [each for each in results if self._counts(each.result, statement, hardware)]
+                counted |= {id(each): each for each in here}
+                passed = {self._dtype(dtype) for each in with_outcome("passed", here) for dtype in each.result.dtypes}
+                dtypes = {dtype for dtype in statement.dtypes if dtype in passed}
                 proven |= dtypes
-                whole = bool(here) and dtypes == set(statement.dtypes)
-                verdict: Verdict = "failed" if with_outcome("failed", here) else "passed" if whole else "unverified"
+                is_complete = bool(here) and dtypes == set(statement.dtypes)
+                verdict: Verdict = (
+                    "failed" if with_outcome("failed", here) else "passed" if is_complete else "unverified"
+                )
                 # Two sets of pages, such as two languages, can state one cell. The worse of them stands.
                 cell = (statement.version.label, hardware)
                 cells[cell] = min(verdict, cells.get(cell, verdict), key=("failed", "unverified", "passed").index)
         return Tested(
             passes=with_outcome("passed", counted.values()),
             failures=with_outcome("failed", counted.values()),
-            others=tuple(found for found in found_results if id(found) not in counted),
+            others=tuple(each for each in results if id(each) not in counted),
             cells=tuple(Cell(*cell, verdict) for cell, verdict in cells.items()),
             untested_dtypes=tuple(dtype for dtype in claim.dtypes if dtype not in proven),
         )
 
     def _counts(self, result: Result, statement: Statement, hardware: str) -> bool:
-        if result.outcome == "skipped" or not is_release_of(result.version, statement.version):
+        if result.outcome == "skipped" or not statement.version.has_release(result.version):
             return False
         if hardware != ANY_HARDWARE and self._hardware_named(result.hardware) != _folded(hardware):
             return False
         # A dtype that the entry leaves out of its list is one that it does not claim.
-        listed = set(map(self._dtype, statement.entry.dtypes))
+        listed = set(statement.entry.dtypes)
         return not (listed and result.dtypes) or not listed.isdisjoint(map(self._dtype, result.dtypes))
 
     def _hardware_named(self, name: str) -> str:
@@ -101,18 +102,9 @@ def names_of(claim: SupportClaim, packages: Sequence[str]) -> Collection[str]:
     return names
 
 
-def is_release_of(tested: str, version: Version) -> bool:
-    """`2.12.0+cpu` is a build of 2.12.0 and of 2.12, and 2.12.1 is a release only of the latter."""
-    if not version.number:
-        return tested.lower() == version.label.lower()
-    digits = re.match(r"[vV]?(\d{1,9}(?:[._-]\d{1,9})*)", tested)
-    number = (*map(int, re.split("[._-]", digits[1])), 0, 0) if digits else ()
-    return number[: len(version.number)] == version.number
-
-
-def with_outcome(outcome: str, found_results: Iterable[RunResult]) -> tuple[RunResult, ...]:
-    return tuple(found for found in found_results if found.result.outcome == outcome)
+def with_outcome(outcome: str, results: Iterable[RunResult]) -> tuple[RunResult, ...]:
+    return tuple(each for each in results if each.result.outcome == outcome)
 
 
 def _folded(name: str) -> str:
-    return "".join(name.split()).casefold()
+    return squeezed(name).casefold()

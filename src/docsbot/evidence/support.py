@@ -1,6 +1,6 @@
 """Gathering what stands behind each claim on a support page."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from docsbot.evidence.claims import SupportClaim
 from docsbot.evidence.inputs import Evidence
@@ -81,25 +81,21 @@ def support_evidence(
             passes=tested.passes,
             failures=tested.failures,
             others=tested.others,
-            tests=[proof for usage, proof in written if _uses_any(usage, names)],
+            tests=[proof for usage, proof in written if any(map(usage.uses, names))],
             reports=pasted.proofs(names),
             dtypes=claim.dtypes,
             cells=tested.cells,
         )
 
 
-def _uses_any(usage: Usage, names: Collection[str]) -> bool:
-    return any(map(usage.uses, names))
-
-
 def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> Iterator[tuple[Usage, Proof]]:
     for test in changed_tests(change, settings.evidence):
-        yield Usage(test), Proof(_TEST_HERE(path=test.path))
+        yield Usage(test, settings.evidence.implicit_classes), Proof(_TEST_HERE(path=test.path))
     for linked in evidence.linked or ():
         pull_request = describe_pull_request(linked)
         for test in linked.tests:
             description = _TEST_THERE(path=test.path, pull_request=pull_request)
-            yield Usage(test), Proof(description, linked.url)
+            yield Usage(test, settings.evidence.implicit_classes), Proof(description, linked.url)
 
 
 def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...]) -> MissingEvidence | None:

@@ -4,7 +4,7 @@ The text may be a few hunks of a diff, so it cannot be parsed. What is found her
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from docsbot.evidence.inputs import ChangedTest
 from docsbot.git import Change
@@ -40,8 +40,8 @@ def changed_tests(change: Change, settings: EvidenceSettings) -> tuple[ChangedTe
 class Usage:
     """The names that one changed test uses in code that is expected to run and succeed."""
 
-    def __init__(self, test: ChangedTest) -> None:
-        self.path = test.path
+    def __init__(self, test: ChangedTest, implicit_classes: Container[str]) -> None:
+        self._implicit_classes = implicit_classes
         source = _without_diff_marks(test.code)
         live = "".join(_live_blocks(source))
         code = re.sub(_RAISES_BLOCK, "", re.sub(_RAISES_CALL, "raises()", re.sub(_COMMENT_OR_STRING, " ", live)))
@@ -73,8 +73,8 @@ class Usage:
         if api in self._names or (distinctive and f"_{last}_" in self._patched_tests):
             return True
         if owner.lstrip("_")[:1].isupper():
-            on_an_instance = last in self._attributes and (owner == "Tensor" or flattened(owner) in self._context)
-            return on_an_instance or {owner, last} <= self._endings
+            has_instance = owner in self._implicit_classes or flattened(owner) in self._context
+            return (has_instance and last in self._attributes) or {owner, last} <= self._endings
         return distinctive and last in self._endings
 
 

@@ -79,83 +79,83 @@ class ClaimEvidence(Struct, frozen=True, kw_only=True):
 
 
 class Evaluator:
-    def __init__(self, change: Change, settings: Settings, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self.results_given = results_reach_docsbot(settings, evidence)
-        self._edited_harness = _edited_harness(change, settings) if evidence.runs else []
-        self._acceptances = {(given.api, given.fingerprint): given for given in evidence.acceptances}
+    def __init__(self, change: Change, settings: Settings, sources: Evidence) -> None:
+        self._sources = sources
+        self._results_given = results_reach_docsbot(settings, sources)
+        self._edited_harness = _edited_harness(change, settings) if sources.runs else []
+        self._acceptances = {(given.api, given.fingerprint): given for given in sources.acceptances}
 
-    def evaluate(self, backing: ClaimEvidence) -> tuple[Claim, str, Violation | None]:
+    def evaluate(self, evidence: ClaimEvidence) -> tuple[Claim, str, Violation | None]:
         """The claim with its verdict; that verdict, or the fault behind it; and what to report."""
-        canonical_form = repr((backing.api, backing.canonical_form))
-        acceptance = self._acceptances.get((backing.api, fingerprint(canonical_form))) if self._acceptances else None
-        verdict = self._verdict(backing, acceptance)
-        standing = self._standing_proof(verdict, acceptance)
-        gap = backing.gap if verdict == "unverified" else None
+        canonical_form = repr((evidence.api, evidence.canonical_form))
+        acceptance = self._acceptances.get((evidence.api, fingerprint(canonical_form)))
+        verdict = self._verdict(evidence, acceptance)
+        deciding = self._deciding_proof(verdict, acceptance)
+        gap = evidence.gap if verdict == "unverified" else None
         steps = (_FIX_OR_WITHDRAW(),) if verdict == "failed" else gap.next_steps if gap else ()
         claim = Claim(
-            api=backing.api,
+            api=evidence.api,
             verdict=verdict,
-            path=backing.path,
-            line=backing.line,
-            dtypes=backing.dtypes,
-            cells=tuple(map(self._believed, backing.cells)),
-            proofs=(*filter(None, [standing]), *self._proofs(backing)),
+            path=evidence.path,
+            line=evidence.line,
+            dtypes=evidence.dtypes,
+            cells=tuple(map(self._as_trusted, evidence.cells)),
+            proofs=(*filter(None, [deciding]), *self._proofs(evidence)),
             canonical_form=canonical_form,
             summary=(gap and gap.summary) or _SUMMARIES[verdict](),
-            matcher=backing.matcher,
+            matcher=evidence.matcher,
             next_steps=steps,
         )
         if verdict == "passed":
             return claim, verdict, None
-        reason = standing.description if standing else self._reason(verdict, backing)
-        by_results = _ONCE_RESULTS_ARE_GIVEN.get(verdict) if self.results_given else None
-        message, severity = _SENTENCE(api=backing.api, reason=reason), (gap and gap.severity) or by_results
-        found = Violation(backing.line, message, (), severity, backing.path, backing.api)
-        return claim, (gap and gap.fault) or verdict, found
+        reason = deciding.description if deciding else self._reason(verdict, evidence)
+        by_results = _ONCE_RESULTS_ARE_GIVEN.get(verdict) if self._results_given else None
+        message, severity = _SENTENCE(api=evidence.api, reason=reason), (gap and gap.severity) or by_results
+        violation = Violation(evidence.line, message, (), severity, evidence.path, evidence.api)
+        return claim, (gap and gap.fault) or verdict, violation
 
-    def _verdict(self, backing: ClaimEvidence, acceptance: Acceptance | None) -> Verdict:
-        tested = not backing.failures and backing.gap is None
+    def _verdict(self, evidence: ClaimEvidence, acceptance: Acceptance | None) -> Verdict:
+        tested = not evidence.failures and evidence.gap is None
         ranking: list[tuple[object, Verdict]] = [
             (tested and not self._edited_harness, "passed"),
             # A maintainer may know a failure to be the test's fault. The report still shows it.
             (acceptance, "waived"),
-            (backing.failures, "failed"),
+            (evidence.failures, "failed"),
             (tested, "reported"),
-            (backing.gap and backing.gap.fault, "unverified"),
-            (self._evidence.pending, "pending"),
-            (backing.tests, "linked"),
-            (backing.reports, "reported"),
+            (evidence.gap and evidence.gap.fault, "unverified"),
+            (self._sources.pending, "pending"),
+            (evidence.tests, "linked"),
+            (evidence.reports, "reported"),
         ]
         return next((verdict for holds, verdict in ranking if holds), "unverified")
 
-    def _standing_proof(self, verdict: Verdict, acceptance: Acceptance | None) -> Proof | None:
+    def _deciding_proof(self, verdict: Verdict, acceptance: Acceptance | None) -> Proof | None:
         if verdict == "waived" and acceptance:
             accepted = _ACCEPTED(by=acceptance.by)
             return Proof(_detailed(accepted, acceptance.reason), acceptance.url)
-        return Proof(_RUNNING(), self._evidence.pending_url) if verdict == "pending" else None
+        return Proof(_RUNNING(), self._sources.pending_url) if verdict == "pending" else None
 
-    def _reason(self, verdict: Verdict, backing: ClaimEvidence) -> Text:
+    def _reason(self, verdict: Verdict, evidence: ClaimEvidence) -> Text:
         if verdict == "failed":
-            return describe_result(backing.failures[0])
-        if backing.gap is None:
+            return describe_result(evidence.failures[0])
+        if evidence.gap is None:
             return _DISTRUSTED(files=self._edited_harness[:3])
         if verdict == "linked":
-            return _NO_RESULT(test=backing.tests[0].description)
+            return _NO_RESULT(test=evidence.tests[0].description)
         if verdict == "reported":
-            return _UNCHECKED(report=backing.reports[0].description)
-        return backing.gap.reason
+            return _UNCHECKED(report=evidence.reports[0].description)
+        return evidence.gap.reason
 
-    def _proofs(self, backing: ClaimEvidence) -> list[Proof]:
+    def _proofs(self, evidence: ClaimEvidence) -> list[Proof]:
         # One result for each version, hardware and dtype says more than many for one of them.
         varied: dict[object, RunResult] = {}
-        for found in (*backing.failures, *backing.passes) or backing.others:
-            result = found.result
-            varied.setdefault((result.outcome, result.version, result.hardware, result.dtypes), found)
-        results = [Proof(describe_result(found), found.run.url) for found in list(varied.values())[:MOST_PROOFS]]
-        return results if backing.gap is None else [*backing.tests[: 2 * MOST_PROOFS], *backing.reports, *results]
+        for each in (*evidence.failures, *evidence.passes) or evidence.others:
+            result = each.result
+            varied.setdefault((result.outcome, result.version, result.hardware, result.dtypes), each)
+        results = [Proof(describe_result(each), each.run.url) for each in list(varied.values())[:MOST_PROOFS]]
+        return results if evidence.gap is None else [*evidence.tests[: 2 * MOST_PROOFS], *evidence.reports, *results]
 
-    def _believed(self, cell: Cell) -> Cell:
+    def _as_trusted(self, cell: Cell) -> Cell:
         distrusted = self._edited_harness and cell.verdict == "passed"
         return Cell(cell.version, cell.hardware, "reported") if distrusted else cell
 
@@ -164,10 +164,10 @@ def results_reach_docsbot(settings: Settings, evidence: Evidence) -> bool:
     return bool(evidence.runs or evidence.results_expected or settings.evidence.workflow)
 
 
-def describe_result(found: RunResult) -> Text:
-    result = found.result
+def describe_result(run_result: RunResult) -> Text:
+    result = run_result.result
     message = {"passed": _PASSED, "failed": _FAILED, "skipped": _SKIPPED}[result.outcome]
-    where = list(filter(None, [*result.dtypes[:5], result.version, result.hardware, found.run.name]))
+    where = list(filter(None, [*result.dtypes[:5], result.version, result.hardware, run_result.run.name]))
     return _detailed(message(test=result.test, where=where), result.detail)
 
 

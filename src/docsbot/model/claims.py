@@ -1,5 +1,6 @@
 """Support claims and what stands behind them."""
 
+from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
@@ -50,6 +51,4 @@ class Claim(Struct, frozen=True, kw_only=True):
 
 
 def fingerprint(canonical_form: str) -> str:
-    from hashlib import sha256  # Loading OpenSSL is slow, and a local check needs no fingerprint.
-
     return sha256(canonical_form.encode(errors="replace")).hexdigest()[:16]

@@ -29,7 +29,7 @@ _NO_RESULTS = Message(
 
 
 class ClaimKind(Struct, frozen=True):
-    """One way in which pages claim things. It is found by being in a module of rules."""
+    """One way in which pages claim things. It is by_kind by being in a module of rules."""
 
     find: Callable[[Review], Sequence[Any]]
     """The claims of this kind that the change makes. Each has an `api`."""
@@ -47,19 +47,19 @@ class ClaimReview(Struct, frozen=True):
 
 @scoped_cache(1)
 def review_claims(review: Review) -> ClaimReview:
-    found = {kind: claims for kind in loaded(ClaimKind, review) if (claims := kind.find(review))}
-    if not found:
+    by_kind = {kind: claims for kind in loaded(ClaimKind, review) if (claims := kind.find(review))}
+    if not by_kind:
         return ClaimReview()
-    apis = tuple(claim.api for claims in found.values() for claim in claims)
+    apis = tuple(claim.api for claims in by_kind.values() for claim in claims)
     gather, description = review.inputs.evidence, review.inputs.description
-    evidence = gather(EvidenceRequest(apis, any(kind.needs_converter for kind in found))) if gather else Evidence()
+    evidence = gather(EvidenceRequest(apis, any(kind.needs_converter for kind in by_kind))) if gather else Evidence()
     pasted = Pasted(filter(None, [description, *evidence.pasted]))
     evaluator = Evaluator(review.change, review.settings, evidence)
     verdicts, notices = [], list(evidence.problems)
     violations: defaultdict[str, list[Violation]] = defaultdict(list)
     if evidence.runs and not any(run.results for run in evidence.runs):
         notices.append(_NO_RESULTS(runs=[run.name for run in evidence.runs[:3]]))
-    for weighed in (each for kind, claims in found.items() for each in kind.weigh(claims, review, evidence, pasted)):
+    for weighed in (each for kind, claims in by_kind.items() for each in kind.weigh(claims, review, evidence, pasted)):
         if isinstance(weighed, Text):
             notices.append(weighed)
             continue

@@ -53,6 +53,8 @@ class EvidenceSettings(Section, frozen=True):
     """Globs of further files that decide what the run does. Editing one, a change cannot vouch for itself."""
     every_cell: bool = False
     tests: tuple[str, ...] = ("test/*.py", "tests/*.py", "test_*.py", "*/test_*.py", "*_test.py")
+    implicit_classes: tuple[str, ...] = ()
+    """Classes whose instances a test uses without naming the class, such as `Tensor`."""
     link_keys: dict[str, str] = {}  # noqa: RUF012
     """For a `KEY=123` line in a description, the repository whose pull request it names."""
     matchers: MatcherSettings = MatcherSettings()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from docsbot.evidence.claims import SupportClaim, dotted_name
-from docsbot.evidence.matching import is_release_of
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import Settings
 from docsbot.pages.entries import Entry
@@ -22,7 +21,7 @@ def tasks_for_change(
 ) -> list[Task]:
     tasks = [task for entry in headings for task in _tasks(entry, (), platform, settings)]
     for claim in claims:
-        installed = [each for each in claim.statements if is_release_of(platform.version, each.version)]
+        installed = [each for each in claim.statements if each.version.has_release(platform.version)]
         # A run on another version proves nothing, but still tells the author whether the name and dtypes work.
         for statement in installed or [claim.newest]:
             dtypes = statement.dtypes if statement.only_adds_dtypes else statement.entry.dtypes
@@ -33,7 +32,7 @@ def tasks_for_change(
 def tasks_for_version(tree: VersionedTree, platform: Platform, settings: Settings) -> list[Task]:
     """Every entry of the version that is installed."""
     versions = [version for versions in tree.sets for version in versions]
-    installed = [version for version in versions if is_release_of(platform.version, version)]
+    installed = [version for version in versions if version.has_release(platform.version)]
     if not installed:
         labels = ", ".join(dict.fromkeys(version.label for version in versions)) or "no version"
         raise DocsbotError(f"version {platform.version} is installed, but the pages describe {labels}")
