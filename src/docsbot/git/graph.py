@@ -1,15 +1,29 @@
-"""Questions about many branches, answered with a few git processes for thousands."""
+"""How branches relate to their target. What is asked of thousands takes a few git processes for all."""
 
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
 
+from msgspec import Struct
+
+from docsbot.git.commit import Commit
 from docsbot.git.repository import Repository
 from docsbot.model.errors import DocsbotError
 
 OLDEST_GIT = (2, 38)
 """The first with `merge-tree --write-tree`."""
+MAX_REVISIONS = 250
+
+
+class Revision(Struct, frozen=True):
+    """One of a pull request's own commits."""
+
+    id: str
+    at: datetime
+    names: tuple[str, ...]
+    """Whatever may be the login of its author or committer."""
 
 
 def require_merge_tree(repository: Repository) -> None:
@@ -46,3 +60,26 @@ def touched_paths(repository: Repository, bases: Mapping[str, str]) -> dict[str,
         else:
             head = field
     return paths
+
+
+def revisions(repository: Repository, tip: str, head: str) -> tuple[Revision, ...]:
+    """The commits that `head` has and `tip` lacks, newest first."""
+    options = ("--no-commit-header", "--topo-order", "--format=%H%x00%ct%x00%an%x00%ae%x00%cn%x00%ce")
+    output = repository.run("rev-list", *options, f"-{MAX_REVISIONS}", head, f"^{tip}")
+    found = []
+    for line in output.decode(errors="replace").split("\n")[:-1]:
+        commit, seconds, *identities = line.split("\0")
+        # A forge's private address is `[ID+]LOGIN@...`.
+        names = tuple(re.sub(r"^\d+\+", "", identity.partition("@")[0]) for identity in identities)
+        found.append(Revision(commit, datetime.fromtimestamp(min(int(seconds or 0), 2**33), UTC), names))
+    return tuple(found)
+
+
+def tip_at(tip: Commit, moment: datetime) -> Commit | None:
+    found = tip.repository.run("rev-list", "-1", "--first-parent", f"--min-age={int(moment.timestamp())}", tip.id)
+    return Commit(tip.repository, found.decode().strip()) if found else None
+
+
+def conflicting_paths(tip: Commit, head: str) -> list[str]:
+    options = ("--write-tree", "--name-only", "--no-messages", "-z")
+    return os.fsdecode(tip.repository.run("merge-tree", *options, tip.id, head, accept=(0, 1))).split("\0")[1:-1]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from docsbot.forges import HOSTS
+from docsbot.forges import FORGES
 from docsbot.forges.protocol import Host
 from docsbot.forges.transport import number_from, repository_name
 from docsbot.model.errors import DocsbotError
@@ -67,8 +67,8 @@ def read_settings(environment: Mapping[str, str]) -> ServerSettings:
 
 def _signed_in_hosts(environment: Mapping[str, str]) -> dict[str, Host]:
     hosts = {}
-    for name, connect in HOSTS.items():
-        host = connect(environment)
+    for name, adapter in FORGES.items():
+        host = adapter.connect(environment)
         with suppress(DocsbotError):
             host.forge("owner/name")  # Sends nothing, and refuses without credentials.
             hosts[name] = host
@@ -82,8 +82,8 @@ def _served(text: str, forges: list[str]) -> tuple[Served, ...]:
     for entry in re.findall(r"[^\s,，]+", text):
         prefix, _, name = entry.rpartition(":")
         prefix = prefix.lower()
-        if prefix and prefix not in HOSTS:
-            raise DocsbotError(f"DOCSBOT_REPOS takes owner/name, with one of {':, '.join(HOSTS)}: before it at most")
+        if prefix and prefix not in FORGES:
+            raise DocsbotError(f"DOCSBOT_REPOS takes owner/name, with one of {':, '.join(FORGES)}: before it at most")
         if prefix and prefix not in forges:
             raise DocsbotError(f"DOCSBOT_REPOS names {entry}, but {prefix.upper()}_TOKEN is not set")
         try:

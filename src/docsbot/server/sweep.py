@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from docsbot.bot.fetch import fetch_pull, governing_text
 from docsbot.forges.protocol import Forge, PullRequest
-from docsbot.forges.tracking import OpenPull
 from docsbot.git import Commit
 from docsbot.git.remote import Clone, open_clone
 from docsbot.model.errors import DocsbotError
@@ -44,27 +43,27 @@ def sweep(job: Job, forge: Forge, cache: Path, database: Database, queue: JobQue
     Their reviews start `spacing` seconds apart, which leaves room under the rate limit for webhooks.
     """
     by_branch = defaultdict(list)
-    for entry in forge.tracker().open_pulls():
-        by_branch[entry.pull.base_branch].append(entry)
+    for pull in forge.open_pulls():
+        by_branch[pull.base_branch].append(pull)
     notes, queued = database.notes(_TOPIC), 0
     with open_clone(forge.remote(forge.repository), cache) as clone:
-        for name, entries in by_branch.items():
+        for name, pulls in by_branch.items():
             key = job.subject + name
             before = msgspec.json.decode(notes.get(key, "{}"), type=_Branch)
             now = _read_branch(forge, clone, name, before)
             has_gained = before.versions is not None and not set(now.versions or ()) <= set(before.versions)
-            for entry in sorted(entries, key=lambda entry: entry.updated_at, reverse=True):
-                if _is_recent(entry) or (has_gained and _touches_versions(forge, clone, entry.pull)):
-                    review = Job("review", job.forge, job.repository, entry.pull.number)
-                    state = digest(entry.pull.head_sha, entry.updated_at, now)
+            for pull in sorted(pulls, key=lambda pull: pull.updated_at, reverse=True):
+                if _is_recent(pull) or (has_gained and _touches_versions(forge, clone, pull)):
+                    review = Job("review", job.forge, job.repository, pull.number)
+                    state = digest(pull.head_sha, pull.updated_at, now)
                     queued += queue.add(review, state, delay=queued * spacing)
             # Last, so that a sweep that is killed sees the gain again.
             database.note(_TOPIC, key, msgspec.json.encode(now).decode())
     return queued
 
 
-def _is_recent(entry: OpenPull) -> bool:
-    return entry.updated_at > datetime.now(UTC) - LOOK_BACK
+def _is_recent(pull: PullRequest) -> bool:
+    return pull.updated_at > datetime.now(UTC) - LOOK_BACK
 
 
 def _read_branch(forge: Forge, clone: Clone, name: str, before: _Branch) -> _Branch:

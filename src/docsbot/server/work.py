@@ -12,7 +12,6 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from docsbot.bot.review import Options, update_pull_request
 from docsbot.bot.triage.run import triage_repository
-from docsbot.forges.github.forge import GitHub
 from docsbot.forges.protocol import Forge
 from docsbot.forges.transport import TemporaryError
 from docsbot.model.errors import DocsbotError
@@ -79,7 +78,7 @@ class Work(Struct, frozen=True):
             case "review":
                 return _review(forge, job.number, cache)
             case "run":
-                numbers = forge.pulls_from(*job.head) if job.head and isinstance(forge, GitHub) else []
+                numbers = forge.pulls_of_run(*job.head[:2]) if job.head else []
                 for number in numbers:
                     self.queue.add(Job("review", job.forge, job.repository, number), uuid4().hex)
                 return f"queued {len(numbers)}"

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from docsbot.bot.triage.decision import PullContent, decide
 from docsbot.bot.triage.notices import Notice
-from docsbot.bot.triage.turns import Revision
 from docsbot.bot.triage.wording import Wording
-from docsbot.forges.protocol import Comment, PullRequest
-from docsbot.forges.tracking import Event, EventKind, History, OpenPull
+from docsbot.forges.protocol import Comment, Conversation, Event, EventKind, PullRequest
+from docsbot.git.graph import Revision
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings.loading import load_settings
 from tests.bot.triage.days import CLOSING, STALE
@@ -21,7 +20,7 @@ from tests.bot.triage.days import CLOSING, STALE
 START = datetime(2030, 1, 1, tzinfo=UTC)
 SETTINGS = load_settings("bot: {robots: [ci]}\n" + CLOSING + "  robot_commands: [compile]\n")
 PULL = PullRequest(
-    repository="o/r", number=1, url="", state="open", author="author",
+    repository="o/r", number=1, url="", state="open", author="author", created_at=START, updated_at=START,
     base_branch="main", head_sha="b", head_branch="x", head_repository="o/r",
 )  # fmt: skip
 NOTHING = PullContent()
@@ -37,9 +36,8 @@ def did(actor, day, kind="comment", text="Please reword this.", **more):
 
 
 def history(events, comments=(), labels=()):
-    return History(
-        OpenPull(replace(PULL, labels=tuple(labels)), START, START), "docs-robot", tuple(comments), tuple(events)
-    )
+    pull = replace(PULL, labels=tuple(labels))
+    return Conversation(pull=pull, login="docs-robot", comments=tuple(comments), events=tuple(events))
 
 
 def own(body, day):
@@ -156,6 +154,25 @@ def test_closing_follows_a_reminder_a_warning_and_silence(others, interruption, 
 )
 def test_whose_turn(events, authors_turn):
     assert decide(history(events), NOTHING, SETTINGS, at(3)).wait_state.authors_turn == authors_turn
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- /lgtm -->",
+        "See the template:\n<!--\n/lgtm\n-->",
+        "```\n/lgtm\n```",
+        "~~~\nlgtm\n~~~",
+        "`lgtm`",
+        "Type this:\n\n    /lgtm",
+        "<pre>\nlgtm\n</pre>",
+        "LGTM once you fix the table",
+        "LGTM，但请先修改表格",
+    ],
+)
+def test_hidden_quoted_and_conditional_words_are_no_approval(text):
+    waiting = decide(history([did("member", 1), did("member", 2, text=text)]), NOTHING, SETTINGS, at(3)).wait_state
+    assert (waiting.approved, waiting.authors_turn) == (False, True)
 
 
 def test_the_whole_course():

@@ -18,9 +18,9 @@ def first(forge):
 
 
 def test_a_request_lists_a_hundred(forge, first):
-    listed = connect(forge).tracker().open_pulls()
-    assert [item.pull.number for item in listed] == [1, *range(3, 131)]
-    assert (listed[0].pull.head_sha, listed[0].pull.base_branch, listed[0].updated_at) == (
+    listed = connect(forge).open_pulls()
+    assert [item.number for item in listed] == [1, *range(3, 131)]
+    assert (listed[0].head_sha, listed[0].base_branch, listed[0].updated_at) == (
         first.head,
         "main",
         forge.now,
@@ -31,11 +31,11 @@ def test_a_request_lists_a_hundred(forge, first):
 def test_half_a_list_is_no_list(forge, first):
     forge.fail("", "graphql|pulls", 502, skip=1, times=100)
     with pytest.raises(TemporaryError):
-        connect(forge).tracker().open_pulls()
+        connect(forge).open_pulls()
 
 
 @pytest.mark.parametrize("forge", ["github"], indirect=True)
 def test_pages_shrink_when_github_runs_out_of_time(forge, first):
     forge.fail("POST", "graphql", 504, times=ATTEMPTS)
-    assert len(connect(forge).tracker().open_pulls()) == 129
+    assert len(connect(forge).open_pulls()) == 129
     assert forge.requests[-1].json["variables"]["size"] == 25

@@ -19,8 +19,8 @@ def test_a_list_and_a_history(recorded):  # noqa: F811
         f"{pull}/operate_logs": "pull_operate_logs",
     }.items():
         serve("GET", path, name)
-    (history,) = forge.tracker().histories(forge.tracker().open_pulls(), {raw["number"]})
-    assert (history.listed.pull.head_sha, history.listed.created_at.isoformat()) == (
+    (history,) = forge.conversations(forge.open_pulls(), {raw["number"]})
+    assert (history.pull.head_sha, history.pull.created_at.isoformat()) == (
         raw["head"]["sha"],
         raw["created_at"],
     )

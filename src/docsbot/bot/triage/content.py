@@ -1,21 +1,16 @@
 """What git says of each docs pull request: its commits, its errors and why it is stuck."""
 
-import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
 from itertools import permutations
 from posixpath import basename
 
-from msgspec import Struct
-
 from docsbot.bot import state
-from docsbot.bot.triage.decision import PullContent, conversation_of
+from docsbot.bot.triage.decision import PullContent
 from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
-from docsbot.bot.triage.turns import Revision
-from docsbot.forges.tracking import History
-from docsbot.git import Change, Commit, Repository
+from docsbot.forges.protocol import Conversation
+from docsbot.git import Change
+from docsbot.git.graph import conflicting_paths, revisions, tip_at
 from docsbot.git.history import DefaultBranch
 from docsbot.model.cache import cache_scope
 from docsbot.model.digest import Obstacle
@@ -29,7 +24,6 @@ from docsbot.review.context import ReviewInputs
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
 
-MAX_REVISIONS = 250
 MAX_ENTRIES_OF_A_DUPLICATE = 50
 """A sweep over a whole site meets every other pull request, and duplicates none."""
 MAX_DUPLICATES = 5
@@ -46,20 +40,14 @@ _DUPLICATE = Message(
 _PLACED = Message("{path}: {message}", "{path}：{message}")
 
 
-class Reading(Struct, frozen=True):
-    content: PullContent
-    entries: frozenset[tuple[str, str]]
-    """The page and name of each entry that it changes. An API with a page of its own needs no page."""
-
-
 @cache_scope()
-def read_content(candidate: Candidate, history: History, scanner: PullRequestScanner) -> Reading:
-    pull, repository = history.listed.pull, scanner.default.repository
+def read_content(candidate: Candidate, conversation: Conversation, scanner: PullRequestScanner) -> PullContent:
+    pull, repository = conversation.pull, scanner.default.repository
     change = Change(repository, candidate.tip, pull.head_sha)
     site = VersionedChange(change, candidate.settings)
     inputs = ReviewInputs(
         description=pull.description,
-        waivers=state.waivers(conversation_of(history)),
+        waivers=state.waivers(conversation),
         default_branch=_default_branch(candidate, scanner),
     )
     report = check(change, candidate.settings, inputs)
@@ -68,61 +56,53 @@ def read_content(candidate: Candidate, history: History, scanner: PullRequestSca
     # Errors in pages that have been left behind are not worth anyone's time.
     errors = () if outdated else fixable_errors(report)
     entries = frozenset(() if outdated else _entries(site))
-    content = PullContent(
-        revisions=revisions(repository, candidate.tip, pull.head_sha), errors=errors, obstacles=obstacles
-    )
-    return Reading(content, entries)
+    commits = revisions(repository, candidate.tip, pull.head_sha)
+    return PullContent(revisions=commits, errors=errors, obstacles=obstacles, entries=entries)
 
 
-def duplicates(candidates: Mapping[int, Candidate], readings: Mapping[int, Reading]) -> dict[int, Obstacle]:
+def duplicates(candidates: Mapping[int, Candidate], contents: Mapping[int, PullContent]) -> dict[int, Obstacle]:
     """The same edit for another branch is a backport, and a pull request built on another repeats it on purpose."""
     editors: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for number, reading in readings.items():
-        if len({api for _, api in reading.entries}) <= MAX_ENTRIES_OF_A_DUPLICATE:
-            for entry in sorted(reading.entries):
-                editors[candidates[number].listed.pull.base_branch, *entry].append(number)
-    below = {number: {revision.id for revision in found.content.revisions[1:]} for number, found in readings.items()}
+    for number, content in contents.items():
+        if len({api for _, api in content.entries}) <= MAX_ENTRIES_OF_A_DUPLICATE:
+            for entry in sorted(content.entries):
+                editors[candidates[number].pull.base_branch, *entry].append(number)
+    below = {number: {revision.id for revision in found.revisions[1:]} for number, found in contents.items()}
     shared: defaultdict[int, defaultdict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     for (_, _, api), numbers in editors.items():
         for one, other in permutations(numbers, 2):
-            ours, theirs = (candidates[number].listed.pull.head_sha for number in (one, other))
+            ours, theirs = (candidates[number].pull.head_sha for number in (one, other))
             if ours not in below[other] and theirs not in below[one]:
                 shared[one][other].append(api)
     obstacles = {}
     for number, others in shared.items():
         language, named = candidates[number].settings.language, sorted(others)[:MAX_DUPLICATES]
         apis = some(list(dict.fromkeys(api for other in named for api in others[other])), language, _MOST_NAMED)
-        links = listing([Trusted(link(f"#{other}", candidates[other].listed.pull.url)) for other in named], language)
+        links = listing([Trusted(link(f"#{other}", candidates[other].pull.url)) for other in named], language)
         obstacles[number] = Obstacle("duplicate", _DUPLICATE.format(language, apis=apis, pulls=links), tuple(named))
     return obstacles
 
 
 def _default_branch(candidate: Candidate, scanner: PullRequestScanner) -> DefaultBranch | None:
-    if candidate.listed.pull.base_branch == scanner.default_branch:
+    if candidate.pull.base_branch == scanner.default_branch:
         return None
-    repository, before = scanner.default.repository, f"--min-age={int(candidate.listed.created_at.timestamp())}"
-    then = repository.run("rev-list", "-1", "--first-parent", before, scanner.default.id).decode().strip()
-    at_opening = Commit(repository, then) if then else None
+    at_opening = tip_at(scanner.default, candidate.pull.created_at)
     return DefaultBranch(scanner.default, lambda: scanner.default_branch, at_opening)
 
 
 def _outdated(report: Report) -> Iterator[Obstacle]:
     for finding in report.findings:
-        if "moved" in finding.tags or "superseded" in finding.tags:
-            yield Obstacle(
-                "moved" if "moved" in finding.tags else "superseded", finding.message.render(report.language)
-            )
+        for kind in ("moved", "superseded"):
+            if kind in finding.tags:
+                yield Obstacle(kind, finding.message.render(report.language))
 
 
 def _conflicts(site: VersionedChange, head: str) -> Iterator[Obstacle]:
     change, language = site.change, site.settings.language
-    if change.tip is not change.base:
-        options = ("--write-tree", "--name-only", "--no-messages", "-z")
-        output = change.repository.run("merge-tree", *options, change.tip.id, head, accept=(0, 1))
-        if paths := list(filter(None, os.fsdecode(output).split("\0")[1:])):
-            docs = set(site.docs_paths)
-            pages = some(sorted(paths, key=lambda path: path not in docs), language, _MOST_NAMED)
-            yield Obstacle("conflicts", _CONFLICTS.format(language, pages=pages))
+    if change.tip is not change.base and (paths := conflicting_paths(change.tip, head)):
+        docs = set(site.docs_paths)
+        pages = some(sorted(paths, key=lambda path: path not in docs), language, _MOST_NAMED)
+        yield Obstacle("conflicts", _CONFLICTS.format(language, pages=pages))
 
 
 def fixable_errors(report: Report) -> tuple[str, ...]:
@@ -140,17 +120,3 @@ def _entries(site: VersionedChange) -> Iterator[tuple[str, str]]:
     review = site.settings.review
     for path in site.docs_paths:
         yield from (("", api) for kind in (review.api, review.mapping) if kind and (api := kind.api_of(path)))
-
-
-def revisions(repository: Repository, tip: str, head: str) -> tuple[Revision, ...]:
-    fields = "--format=%H%x00%ct%x00%an%x00%ae%x00%cn%x00%ce"
-    output = repository.run(
-        "rev-list", "--no-commit-header", "--topo-order", f"-{MAX_REVISIONS}", fields, head, f"^{tip}"
-    )
-    found = []
-    for line in output.decode(errors="replace").split("\n")[:-1]:
-        commit, seconds, *identities = line.split("\0")
-        # A forge's private address is `[ID+]LOGIN@...`.
-        names = tuple(re.sub(r"^\d+\+", "", identity.partition("@")[0]) for identity in identities)
-        found.append(Revision(commit, datetime.fromtimestamp(min(int(seconds or 0), 2**33), UTC), names))
-    return tuple(found)

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from docsbot.bot import state
 from docsbot.bot.triage.notices import Notice, topics
-from docsbot.bot.triage.turns import Revision, WaitState, asks_for_waiver, by_people, last_push, wait_state
+from docsbot.bot.triage.turns import WaitState, asks_for_waiver, by_people, last_push, wait_state
 from docsbot.forges.protocol import Conversation, PullRequest
-from docsbot.forges.tracking import History
+from docsbot.git.graph import Revision
 from docsbot.model.digest import ActionKind, Obstacle
 from docsbot.model.messages import Message, Trusted
 from docsbot.model.settings import Settings
@@ -28,6 +28,8 @@ class PullContent(Struct, frozen=True, kw_only=True):
     errors: tuple[str, ...] = ()
     """Those of the review that the author can fix, evidence aside."""
     obstacles: tuple[Obstacle, ...] = ()
+    entries: frozenset[tuple[str, str]] = frozenset()
+    """The page and name of each entry that it changes. An API with a page of its own needs no page."""
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -52,45 +54,40 @@ def has_label(pull: PullRequest, label: str) -> bool:
     return label.lower() in map(str.lower, pull.labels)
 
 
-def conversation_of(history: History) -> Conversation:
-    return Conversation(pull=history.listed.pull, login=history.login, comments=history.comments)
-
-
 def day(moment: datetime) -> Trusted:
     return Trusted(moment.astimezone(UTC).date().isoformat())
 
 
-def decide(history: History, content: PullContent, settings: Settings, now: datetime) -> Decision:
-    case = _Decider(history, content, settings, now)
+def decide(conversation: Conversation, content: PullContent, settings: Settings, now: datetime) -> Decision:
+    decider = _Decider(conversation, content, settings, now)
     return Decision(
-        wait_state=case.wait_state,
-        exemption=case.exemption,
+        wait_state=decider.wait_state,
+        exemption=decider.exemption,
         errors=content.errors,
-        failing=case.failing,
-        unsaid=case.unsaid,
-        actions=tuple(case.actions()) if case.pull.state == "open" else (),
+        failing=decider.failing,
+        unsaid=decider.unsaid,
+        actions=tuple(decider.actions()) if decider.pull.state == "open" else (),
     )
 
 
 class _Decider:
-    def __init__(self, history: History, content: PullContent, settings: Settings, now: datetime) -> None:
-        self.history, self.content, self.settings, self.now = history, content, settings, now
-        self.pull = pull = history.listed.pull
-        conversation = conversation_of(history)
+    def __init__(self, conversation: Conversation, content: PullContent, settings: Settings, now: datetime) -> None:
+        self.conversation, self.content, self.settings, self.now = conversation, content, settings, now
+        self.pull = pull = conversation.pull
         self.notices = [(comment.created_at, notice) for comment, notice in state.records(conversation, Notice)]
         self.summaries = list(state.records(conversation, state.Summary))
-        self.snoozed_until = state.snoozed_until(conversation) or history.listed.created_at
-        events = by_people(history, settings)
-        sightings = [(event.head, event.at) for event in events] + [(notice.head, at) for at, notice in self.notices]
-        events += filter(None, [last_push(content.revisions, sightings, settings, now)])
+        self.snoozed_until = state.snoozed_until(conversation) or pull.created_at
+        events = by_people(conversation, settings)
+        known_heads = [(event.head, event.at) for event in events] + [(notice.head, at) for at, notice in self.notices]
+        events += filter(None, [last_push(content.revisions, known_heads, settings, now)])
         current = (summary.failing for _, summary in self.summaries if summary.head == pull.head_sha)
         self.failing = () if asks_for_waiver(events, pull.author) else next(current, ())
         blocked = bool(content.errors or self.failing or pull.draft)
-        self.wait_state = wait_state(events, pull.author, history.listed.created_at, settings, blocked=blocked)
+        self.wait_state = wait_state(events, pull.author, pull.created_at, settings, blocked=blocked)
 
     @cached_property
     def exemption(self) -> str | None:
-        if self.now < self.snoozed_until and self.snoozed_until > self.history.listed.created_at:
+        if self.now < self.snoozed_until and self.snoozed_until > self.pull.created_at:
             return _SNOOZED.format(self.settings.language, day=day(self.snoozed_until))
         return exemption(self.pull, self.settings)
 
@@ -142,8 +139,8 @@ class _Decider:
         return next(((at, notice) for at, notice in self.notices if notice.step == step and at > after), None)
 
     def _was_labelled(self, after: datetime) -> bool:
-        wanted = ("label", self.history.login.lower(), self.settings.triage.stale_label.lower())
-        events = self.history.events
+        wanted = ("label", self.conversation.login.lower(), self.settings.triage.stale_label.lower())
+        events = self.conversation.events
         return any(
             (event.kind, event.actor.lower(), event.text.lower()) == wanted and event.at > after for event in events
         )

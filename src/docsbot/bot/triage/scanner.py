@@ -8,8 +8,7 @@ from msgspec import Struct
 from docsbot.bot.fetch import governing_text
 from docsbot.bot.triage.failures import Failures
 from docsbot.bot.triage.heads import Heads
-from docsbot.forges.protocol import Forge
-from docsbot.forges.tracking import OpenPull
+from docsbot.forges.protocol import Forge, PullRequest
 from docsbot.git import Change, Commit
 from docsbot.git.graph import merge_bases, require_merge_tree, touched_paths
 from docsbot.git.remote import Clone
@@ -21,14 +20,10 @@ from docsbot.sync.outdated.scope import may_be_docs, settings_text, with_former_
 
 
 class Candidate(Struct, frozen=True):
-    listed: OpenPull
+    pull: PullRequest
     tip: str
     """Of its target branch."""
     settings: Settings
-
-    @property
-    def number(self) -> int:
-        return self.listed.pull.number
 
 
 class PullRequestScanner:
@@ -43,41 +38,41 @@ class PullRequestScanner:
         self.default = Commit(clone, self._heads.fetch([self._default_ref])[self._default_ref])
         self.settings = given or load_settings(self.default.text(SETTINGS_FILE))
 
-    def docs_pulls(self, pulls: Sequence[OpenPull]) -> list[Candidate]:
+    def docs_pulls(self, pulls: Sequence[PullRequest]) -> list[Candidate]:
         # Listed again, for the pull requests that were opened or pushed to meanwhile.
         self._heads = Heads(self._forge, self._clone)
-        by_branch: defaultdict[str, list[OpenPull]] = defaultdict(list)
-        for listed in pulls:
-            by_branch[f"refs/heads/{listed.pull.base_branch}"].append(listed)
-        heads = [self._forge.head_ref(listed.pull.number) for listed in pulls]
+        by_branch: defaultdict[str, list[PullRequest]] = defaultdict(list)
+        for pull in pulls:
+            by_branch[f"refs/heads/{pull.base_branch}"].append(pull)
+        heads = [self._forge.head_ref(pull.number) for pull in pulls]
         commits = self._heads.fetch([self._default_ref, *by_branch, *heads], prune=True)
         candidates: list[Candidate] = []
         for branch, group in by_branch.items():
-            with self._failures.of(*(listed.pull.number for listed in group)):
+            with self._failures.of(*(pull.number for pull in group)):
                 if branch not in commits:
-                    raise DocsbotError(f"the target branch {group[0].pull.base_branch} is gone")
+                    raise DocsbotError(f"the target branch {group[0].base_branch} is gone")
                 candidates += self._on_branch(Commit(self._clone, commits[branch]), group, commits)
-        return sorted(candidates, key=lambda candidate: candidate.number)
+        return sorted(candidates, key=lambda candidate: candidate.pull.number)
 
-    def _on_branch(self, tip: Commit, pulls: Sequence[OpenPull], commits: Mapping[str, str]) -> Iterator[Candidate]:
-        origin = f"{SETTINGS_FILE} on {pulls[0].pull.base_branch}"
+    def _on_branch(self, tip: Commit, pulls: Sequence[PullRequest], commits: Mapping[str, str]) -> Iterator[Candidate]:
+        origin = f"{SETTINGS_FILE} on {pulls[0].base_branch}"
         settings = self._given or load_settings(governing_text(tip, self.default), origin)
         if settings.triage.enabled is False or not settings.has_docs:
             return
-        heads = {listed.pull.number: commits.get(self._forge.head_ref(listed.pull.number), "") for listed in pulls}
+        heads = {pull.number: commits.get(self._forge.head_ref(pull.number), "") for pull in pulls}
         bases = merge_bases(self._clone, tip.id, set(filter(None, heads.values())))
         paths = touched_paths(self._clone, bases)
         texts = {base: settings_text(Commit(self._clone, base)) for base in set(bases.values())}
         widened = {text: with_former_docs(settings, text, tip) for text in set(texts.values())}
-        for listed in pulls:
-            with self._failures.of(listed.pull.number):
-                if not (head := heads[listed.pull.number]):
+        for pull in pulls:
+            with self._failures.of(pull.number):
+                if not (head := heads[pull.number]):
                     raise DocsbotError("the forge has no git ref for its head")
                 scope = widened[texts[bases[head]]] if head in bases else settings
                 if any(may_be_docs(path, scope) for path in paths.get(head, ())) and self._is_docs(tip, head, scope):
-                    if head != listed.pull.head_sha:
+                    if head != pull.head_sha:
                         raise DocsbotError("git and the forge's API disagree about its head; a push may be under way")
-                    yield Candidate(listed, tip.id, scope)
+                    yield Candidate(pull, tip.id, scope)
 
     def _is_docs(self, tip: Commit, head: str, settings: Settings) -> bool:
         change = Change(self._clone, tip.id, head)

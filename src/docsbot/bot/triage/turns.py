@@ -9,8 +9,10 @@ from msgspec import Struct
 
 from docsbot.bot.publishing import WITHDRAWN
 from docsbot.bot.state import MARKER_START
-from docsbot.forges.tracking import Event, History
+from docsbot.forges.protocol import Conversation, Event
+from docsbot.git.graph import Revision
 from docsbot.model.settings import Settings
+from docsbot.pages.markup import visible_text
 from docsbot.pages.slash_commands import command_lines
 
 Meaning = Literal["answer", "postponement", "request", "approval", "remark"]
@@ -19,15 +21,6 @@ Meaning = Literal["answer", "postponement", "request", "approval", "remark"]
 # Within one second an answer goes last, so that a tie never counts against the author.
 _ORDER: tuple[Meaning, ...] = ("remark", "request", "approval", "postponement", "answer")
 _PUSH_DELAY = timedelta(seconds=1)
-
-
-class Revision(Struct, frozen=True):
-    """One of a pull request's own commits."""
-
-    id: str
-    at: datetime
-    names: tuple[str, ...]
-    """Whatever may be the login of its author or committer."""
 
 
 class WaitState(Struct, frozen=True, kw_only=True):
@@ -42,30 +35,30 @@ class WaitState(Struct, frozen=True, kw_only=True):
     approved: bool = False
 
 
-def by_people(history: History, settings: Settings) -> list[Event]:
+def by_people(conversation: Conversation, settings: Settings) -> list[Event]:
     """The events that count. A person may have lent docsbot their account, so its own posts are told by their form."""
 
     def is_docsbots(event: Event) -> bool:
         marked = event.text.startswith((MARKER_START, WITHDRAWN)) or event.kind in ("review", "push")
-        return marked and event.actor.lower() == history.login.lower()
+        return marked and event.actor.lower() == conversation.login.lower()
 
-    events = (event for event in history.events if event.kind != "label")
+    events = (event for event in conversation.events if event.kind != "label")
     return [event for event in events if not (settings.bot.is_robot(event.actor) or is_docsbots(event))]
 
 
 def last_push(
-    revisions: Sequence[Revision], sightings: Iterable[tuple[str, datetime]], settings: Settings, now: datetime
+    revisions: Sequence[Revision], known_heads: Iterable[tuple[str, datetime]], settings: Settings, now: datetime
 ) -> Event | None:
-    """`revisions` are newest first; a sighting says which commit was the head at some moment.
+    """`revisions` are newest first; `known_heads` say which commit was the head at some moment.
 
-    Neither forge tells when a commit was pushed. Its own date may be far earlier, but it came after any sighting of
-    a head that lacks it.
+    Neither forge tells when a commit was pushed. Its own date may be far earlier, but it came after any moment at
+    which the head lacked it.
     """
     recent = set()
     for revision in revisions:
         recent.add(revision.id)
         if not any(name == "docsbot" or settings.bot.is_robot(name) for name in revision.names):
-            bounds = [at + _PUSH_DELAY for head, at in sightings if head and head not in recent]
+            bounds = [at + _PUSH_DELAY for head, at in known_heads if head and head not in recent]
             return Event("push", "", max([min(revision.at, now), *bounds]))
     return None
 
@@ -110,7 +103,7 @@ def asks_for_waiver(events: Sequence[Event], author: str) -> bool:
     pushes = [event.at for event in events if event.kind == "push"]
     return any(
         _same(event.actor, author)
-        and "accept-evidence" in _own_words(event.text)
+        and "accept-evidence" in visible_text(event.text)
         and all(event.at >= at for at in pushes)
         for event in events
     )
@@ -123,15 +116,17 @@ def _meaning(event: Event, author: str, settings: Settings) -> Meaning:
         return "postponement" if any(name == "snooze" for name, _ in command_lines(event.text)) else "answer"
     if event.kind in ("approval", "change request"):
         return "approval" if event.kind == "approval" else "request"
-    lines = [line.strip().lower() for line in _own_words(event.text).splitlines()]
-    if any(_starts_with(line, phrase) for line in lines for phrase in settings.triage.approvals):
+    lines = [
+        line.strip() for line in re.sub(r"\0|(?m:^(?: {4}|\t).*)", "", visible_text(event.text)).lower().split("\n")
+    ]
+    if any(_approves(line, phrase) for line in lines for phrase in settings.triage.approvals):
         return "approval" if event.by_member else "remark"
     commands = {command.lower() for command in settings.triage.robot_commands}
     words = " ".join(line for line in lines if not re.match(r"/[a-z][\w-]*(?!\S)", line) and line not in commands)
     named = re.findall(r"(?<![\w`])@([\w-]+)", words, re.ASCII)
     # The words around a waiver or a snooze give its reason.
     for_docsbot = any(command_lines(event.text))
-    for_author = words.strip() and not for_docsbot and (not named or author.lower() in named)
+    for_author = (words.strip() or "```" in event.text) and not for_docsbot and (not named or author.lower() in named)
     # Anyone may review lines, but a passer-by's "any news?" asks nothing of the author.
     has_say = event.kind == "line comment" or event.by_member
     return "request" if for_author and has_say and not event.resolved else "remark"
@@ -142,13 +137,9 @@ def _outlives(request: Event, approval: Event) -> bool:
     return request.kind in ("change request", "line comment") and not _same(request.actor, approval.actor)
 
 
-def _own_words(text: str) -> str:
-    """Without quotations, and with a word in place of each code block, whose decorators are no mentions."""
-    return re.sub(r"(?m)^ {0,3}>.*", "", re.sub(r"(?s)```.*?(?:```|\Z)", "code", text))
-
-
-def _starts_with(line: str, phrase: str) -> bool:
-    return bool(re.match(rf"{re.escape(phrase.lower())}(?!\w| cancel)", line, re.ASCII))
+def _approves(line: str, phrase: str) -> bool:
+    condition = r".*(?:\b(?:once|after|if|when|but|except)\b|后|但)"
+    return bool(re.match(rf"{re.escape(phrase.lower())}(?!\w| cancel|{condition})", line, re.ASCII))
 
 
 def _same(login: str, other: str) -> bool:

@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 from functools import partial
 
 from docsbot.bot.fetch import FetchedPull
-from docsbot.bot.triage.content import fixable_errors, revisions
+from docsbot.bot.triage.content import fixable_errors
 from docsbot.bot.triage.decision import PullContent, decide, has_label
 from docsbot.bot.writer import Writer
+from docsbot.git.graph import revisions
 from docsbot.model.errors import DocsbotError
 from docsbot.model.report import Report
 
@@ -17,13 +18,12 @@ def remove_stale_label(writer: Writer, fetched: FetchedPull, report: Report) -> 
     label = settings.triage.stale_label
     if settings.triage.enabled is False or not (report.pages and has_label(pull, label)):
         return
-    tracker = writer.forge.tracker()
     try:
-        history = tracker.refetch(pull.number)
+        fresh = writer.forge.conversation(pull.number, events=True)
     except DocsbotError:
         return  # The review stands without it, and the next triage looks again.
     commits = revisions(fetched.clone, fetched.change.tip.id, pull.head_sha)
     content = PullContent(revisions=commits, errors=fixable_errors(report))
-    now = max(datetime.now(UTC), history.listed.updated_at)
-    if "unlabel" in decide(history, content, settings, now).actions:
-        writer.write("remove the stale label", partial(tracker.remove_label, pull.number, label), optional=True)
+    now = max(datetime.now(UTC), fresh.pull.updated_at)
+    if "unlabel" in decide(fresh, content, settings, now).actions:
+        writer.write("remove the stale label", partial(writer.forge.remove_label, pull.number, label), optional=True)

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 
 from docsbot.bot.triage.decision import Decision, day
 from docsbot.bot.triage.notices import Notice, topics
-from docsbot.forges.protocol import PullRequest
-from docsbot.forges.tracking import Event
+from docsbot.forges.protocol import Event, PullRequest
 from docsbot.model.digest import Action, ActionKind
 from docsbot.model.messages import Message, Trusted, Value
 from docsbot.model.settings import Settings
@@ -112,12 +111,12 @@ class Wording:
             yield self._say(_STILL_DRAFT)
 
     def _requests(self) -> Iterator[str]:
-        standing = self._decision.wait_state
+        wait_state = self._decision.wait_state
         for message, kinds in ((_ASKED, ("change request",)), (_COMMENTED, ("comment", "review"))):
-            if asked := [event for event in standing.requests if event.kind in kinds]:
+            if asked := [event for event in wait_state.requests if event.kind in kinds]:
                 yield self._say(message, who=self._some([event.actor for event in asked]), day=day(asked[-1].at))
-        lines = [event for event in standing.requests if event.kind == "line comment"]
-        if threads := {event.thread: event for event in (*standing.threads, *lines)}:
+        lines = [event for event in wait_state.requests if event.kind == "line comment"]
+        if threads := {event.thread: event for event in (*wait_state.threads, *lines)}:
             yield self._threads(list(threads.values()))
 
     def _threads(self, threads: Sequence[Event]) -> str:
