@@ -11,6 +11,7 @@ review:
     dir: docs/api
     suffix: _cn.rst
     case_suffix: __upper
+    translated_suffixes: [_en.rst]
     not_apis: [Overview, index]
     label_prefix: cn_api_
     overview: Overview_cn.rst
@@ -19,6 +20,7 @@ review:
     example_heading: 代码示例
     example_marker: COPY-FROM
     optional: 可选
+    required: [必选, 必需, 必须, 必填, required]
   mapping:
     dirs:
       - docs/guides/model_convert/convert_from_pytorch/api_difference

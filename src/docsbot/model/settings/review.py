@@ -15,6 +15,8 @@ class ApiSettings(Section, frozen=True):
     suffix: str = ".rst"
     case_suffix: str = ""
     """Ends the name of one of two files that would otherwise differ only in case."""
+    translated_suffixes: tuple[str, ...] = ()
+    """What ends the same page's name in other languages."""
     not_apis: tuple[str, ...] = ()
     label_prefix: str = ""
     overview: str | None = None
@@ -23,6 +25,7 @@ class ApiSettings(Section, frozen=True):
     example_heading: str | None = None
     example_marker: str | None = None
     optional: str | None = None
+    required: tuple[str, ...] = ("required",)
 
     @property
     def section_headings(self) -> set[str | None]:
@@ -38,6 +41,12 @@ class ApiSettings(Section, frozen=True):
     def api_of(self, path: str) -> str | None:
         stem = self.stem_of(path)
         return stem and stem.removesuffix(self.case_suffix).replace("/", ".")
+
+    def without_suffixes(self, name: str) -> str:
+        """The API's part of a page's name, which is given without its extension and may be in any language."""
+        for suffix in (self.suffix, *self.translated_suffixes):
+            name = name.removesuffix(suffix.partition(".")[0])
+        return name.removesuffix(self.case_suffix)
 
     def label_of(self, path: str) -> str | None:
         stem = self.stem_of(path)
@@ -78,6 +87,8 @@ class MappingSettings(Section, frozen=True):
     source_package: str = ""
     ignored_arguments: tuple[str, ...] = ()
     remarks: RemarkStyle = RemarkStyle()
+    reference_folders: tuple[str, ...] = ("generated", "api")
+    """In an address, these hold one page for each API."""
     stable_links: tuple[str, ...] = ()
     index: str | None = None
     index_placeholders: tuple[str, ...] = ()

@@ -2,11 +2,12 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from msgspec import Struct
+
+from docsbot.pages.python import parse_python
 
 _RUN_PARAMETERS = ("pytorch_code", "compared_tensor_names", "expect_paddle_code", "check_value")
 
@@ -24,10 +25,8 @@ class Case(Struct, frozen=True):
 
 
 def read_cases(path: str, source: str) -> Iterator[Case]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    module = parse_python(source)
+    if isinstance(module, SyntaxError):
         return
     assigned = {
         target.id: statement.value

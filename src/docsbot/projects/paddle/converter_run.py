@@ -17,7 +17,7 @@ from docsbot.git.repository import GitError
 from docsbot.model.errors import DocsbotError
 from docsbot.projects.paddle.converter import TESTS, Converter
 from docsbot.projects.paddle.converter_cases import Case
-from docsbot.projects.pytorch.processes import last_line, python_process
+from docsbot.projects.processes import last_line, python_process
 
 _FRAMEWORKS = ("paddlepaddle", "paddlepaddle-gpu", "torch")
 _LEAVE_NO_TRACE = {"PYTHONDONTWRITEBYTECODE": "1"}

@@ -1,12 +1,15 @@
 """API pages and mapping pages, as their rules see them."""
 
+import ast
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from unicodedata import normalize
 
 from docsbot.model.settings.review import ApiSettings, Category, MappingSettings, ReviewSettings
+from docsbot.pages.markdown_blocks import CodeBlock
 from docsbot.pages.signatures import Signature
+from docsbot.projects.paddle.example_code import parse_example
 from docsbot.projects.paddle.mapping_page import MappingPage, parse_mapping
 from docsbot.review.styled_page import RstPage, TextPage
 from docsbot.site.docs_tree import first_signature
@@ -71,6 +74,10 @@ class MapPage(TextPage):
         return parse_mapping(self.text, self.blocks)
 
     @cached_property
+    def parsed_examples(self) -> list[tuple[CodeBlock, ast.Module | SyntaxError]]:
+        return [(example, parsed) for example in self.mapping.examples if (parsed := parse_example(example))]
+
+    @cached_property
     def spelled_category(self) -> tuple[str, Category] | None:
         """The category that the title means, and how to spell it: case, spaces and look-alike letters aside."""
 
@@ -83,3 +90,8 @@ class MapPage(TextPage):
     @property
     def category(self) -> Category | None:
         return self.spelled_category[1] if self.spelled_category else None
+
+
+def after_comma(words: str) -> str:
+    """The words, following a comma of their own language."""
+    return f", {words}" if words.isascii() else f"，{words}"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.rst import indent_of
-from docsbot.projects.paddle.pages import ApiPage
+from docsbot.projects.paddle.pages import ApiPage, after_comma
 from docsbot.review.rule import insert, replace, rule, violation
 
 UNDESCRIBED = Message("The parameter list does not describe {name}.", "签名中的 {name} 没有参数说明。")
@@ -29,7 +29,6 @@ _ITEM = (
     r"(?: *+[(（](?P<type>(?:[^()（）]++|[(（][^()（）]*+[)）])*+)[)）])?"
     r"(?P<separator>(?:[ ：]|:(?!\w++:`))*+(?:[-–—－]++ *+)?)"
 )
-_REQUIRED = "必[选需须填]|[Rr]equired"
 
 
 class ListedParameter(Struct, frozen=True):
@@ -91,15 +90,11 @@ def optional_mark(page: ApiPage) -> Iterator[Violation]:
         written = item.parts["type"]
         if item.is_first_list and written and optional not in written and defaulted.intersection(item.names):
             kept = written.rstrip().removesuffix("optional").removesuffix("Optional").rstrip(" ,，")
-            mark = f"，{optional}" if kept else optional
+            mark = after_comma(optional) if kept else optional
             # Where the list says that it is required, the signature may be what is wrong.
-            is_sure = not re.search(_REQUIRED, written)
-            edit = (
-                TextEdit(item.line, item.parts.start("type") + len(kept), item.parts.end("type"), mark)
-                if is_sure
-                else None
-            )
-            yield violation(item.line, NOT_OPTIONAL, edit, name=item.names[0], optional=optional)
+            is_sure = not any(word.lower() in written.lower() for word in page.style.required)
+            edit = TextEdit(item.line, item.parts.start("type") + len(kept), item.parts.end("type"), mark)
+            yield violation(item.line, NOT_OPTIONAL, edit if is_sure else None, name=item.names[0], optional=optional)
 
 
 @rule(

@@ -2,15 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
-from textwrap import dedent
 
 from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.pages.markdown_blocks import CodeBlock
+from docsbot.pages.python import dotted_name
+from docsbot.projects.paddle.example_code import LONGEST_EXAMPLE, has_stray_comma
 from docsbot.projects.paddle.pages import MapPage
-from docsbot.review.prose import HAN
 from docsbot.review.rule import rule, violation
 
 ROW_NEEDS_EXAMPLE = Message(
@@ -28,7 +26,6 @@ UNKNOWN_KEYWORD = Message(
 TOO_LONG = Message(
     "This example was not checked: it is longer than {limit} characters.", "示例超过 {limit} 个字符，未做检查。"
 )
-LONGEST_EXAMPLE = 50_000
 
 
 @rule(
@@ -62,9 +59,9 @@ def example_syntax(page: MapPage) -> Iterator[Violation]:
     for example in page.mapping.examples:
         if len(example.code) > LONGEST_EXAMPLE:
             yield violation(example.line, TOO_LONG, limit=LONGEST_EXAMPLE, severity="note")
-    for example, parsed in _parsed_examples(page):
+    for example, parsed in page.parsed_examples:
         for number, code in enumerate(example.code.split("\n")[:-1], example.line):
-            if _has_stray_comma(code):
+            if has_stray_comma(code):
                 commas = re.finditer("， *+(?=(.?))", page.line(number))
                 edits = (TextEdit(number, *comma.span(), ", " if comma[1] else ",") for comma in commas)
                 yield violation(number, FULL_WIDTH_COMMA, *edits)
@@ -97,38 +94,7 @@ def example_keyword(page: MapPage) -> Iterator[Violation]:
 
 def _keywords(page: MapPage) -> Iterator[tuple[int, str, str]]:
     """The line, the function and the name of each keyword argument."""
-    for example, parsed in _parsed_examples(page):
+    for example, parsed in page.parsed_examples:
         nodes = ast.walk(parsed) if isinstance(parsed, ast.Module) else ()
         for call in (node for node in nodes if isinstance(node, ast.Call)):
-            yield from ((example.line + k.lineno - 1, _dotted(call.func), k.arg) for k in call.keywords if k.arg)
-
-
-def _has_stray_comma(line: str) -> bool:
-    """Whether a full-width comma stands in code, and not in a string, a comment or a remark."""
-    bare = re.sub("'[^'，]*+'|\"[^\"，]*+\"", "", line)
-    return "，" in bare and bare.replace("，", "").isascii() and not re.search("[#'\"]", bare)
-
-
-def _parsed_examples(page: MapPage) -> Iterator[tuple[CodeBlock, ast.Module | SyntaxError]]:
-    for example in page.mapping.examples:
-        if example.language not in ("python", "py") or len(example.code) > LONGEST_EXAMPLE or ">>>" in example.code:
-            continue
-        # A line of Chinese among the code is a remark that lacks its `#`, which misleads nobody.
-        lines = re.sub(rf"(?m)^[^\n#('\"]*?[{HAN}].*", "", dedent(example.code)).split("\n")
-        code = "\n".join(line.replace("，", ",") if _has_stray_comma(line) else line for line in lines)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                parsed: ast.Module | SyntaxError = ast.parse(code)
-        except SyntaxError as error:
-            parsed = error
-        except (ValueError, RecursionError, MemoryError) as error:
-            parsed = SyntaxError(str(error) or "too deeply nested")
-        yield example, parsed
-
-
-def _dotted(node: ast.expr) -> str:
-    names = []
-    while isinstance(node, ast.Attribute):
-        names.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(names)]) if isinstance(node, ast.Name) else ""
+            yield from ((example.line + k.lineno - 1, dotted_name(call.func), k.arg) for k in call.keywords if k.arg)

@@ -74,7 +74,7 @@ def _target(api: Api, page: MapPage) -> Iterator[Violation]:
     """Nothing says which API is meant here but the heading, the link and the signature, so two outvote one."""
     meant, url = api.name, api.url.text if api.url else ""
     if (signature := api.signature) and signature.name != api.name:
-        is_outvoted = _leads_elsewhere(url, api.name) and not _leads_elsewhere(url, signature.name)
+        is_outvoted = _leads_elsewhere(url, api.name, page) and not _leads_elsewhere(url, signature.name, page)
         if is_outvoted or api.name == page.api:
             meant, line = signature.name, api.line
             edit = _renamed(page, line, api.written, meant)
@@ -86,21 +86,22 @@ def _target(api: Api, page: MapPage) -> Iterator[Violation]:
 
 
 def _link(api: Api, name: str, page: MapPage) -> Iterator[Violation]:
-    if api.url and (other := _leads_elsewhere(api.url.text, name)):
+    if api.url and (other := _leads_elsewhere(api.url.text, name, page)):
         right = page.site.api_url(name)
         edit = replace(api.line, api.url.column, api.url.text, right) if right else None
         yield violation(api.line, WRONG_LINK, edit, api=name, other=other, severity="warning")
 
 
-def _leads_elsewhere(url: str, api: str) -> str | None:
+def _leads_elsewhere(url: str, api: str, page: MapPage) -> str | None:
     """The other API that the address names, if it names one at all, in its file or in its fragment."""
     address, _, fragment = unquote(url).partition("#")
     *folders, file = address.partition("?")[0].split("/")
-    stem = re.sub(r"(?:__upper)?(?:_cn|_en)?\.html.*", "", file)
+    stem = file.partition(".html")[0]
+    stem = page.settings.api.without_suffixes(stem) if page.settings.api else stem
     *owners, name = map(_words, api.split("."))
     if f"-{_words(stem)}".endswith(f"-{name}") or f"-{name}-" in f"-{_words(fragment)}-":
         return None
-    is_own_page = "generated" in folders or "api" in folders
+    is_own_page = not set(folders).isdisjoint(page.style.reference_folders)
     if is_own_page and _words(stem.rpartition(".")[2]) not in (*owners, "overview", "index", ""):
         return stem
     names_a_member = "." in fragment or (is_own_page and "-" in fragment and not fragment.endswith(_words(stem)))

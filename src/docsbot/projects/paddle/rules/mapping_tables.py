@@ -8,7 +8,7 @@ from docsbot.model.messages import Message
 from docsbot.pages.markup import plain
 from docsbot.pages.signatures import Parameter
 from docsbot.projects.paddle.mapping_page import Api, ApiPair, ArgumentRow
-from docsbot.projects.paddle.pages import MapPage
+from docsbot.projects.paddle.pages import MapPage, after_comma
 from docsbot.review.rule import insert, replace, rule, violation
 
 NO_TABLE = Message(
@@ -189,7 +189,7 @@ def _say_renamed(row: ArgumentRow, slip: str | None, page: MapPage) -> TextEdit 
     # In the other categories, the two arguments may well differ in more than their names.
     is_by_names = page.category and page.category.difference
     only_names_differ = is_by_names and row.remark.strip("-") and not _says(row, page.style.remarks.compares)
-    return insert(row.line, _closing_marks(row)[0], f"，{phrase}") if only_names_differ else None
+    return insert(row.line, _closing_marks(row)[0], after_comma(phrase)) if only_names_differ else None
 
 
 def _closing_marks(row: ArgumentRow) -> tuple[int, int]:
