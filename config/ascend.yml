@@ -37,6 +37,7 @@ support:
 
 evidence:
   tests: [test/*.py, test_upstream/*.patch]
+  implicit_classes: [Tensor]
   probe:
     packages: [torch, torch_npu]
     device_modules: {npu: torch_npu}
