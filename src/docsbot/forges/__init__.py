@@ -9,7 +9,6 @@ from docsbot.forges.protocol import Forge
 from docsbot.model.errors import DocsbotError
 
 FORGES = {"github": GITHUB, "gitcode": GITCODE}
-HOSTS = {name: adapter.connect for name, adapter in FORGES.items()}
 
 _ADDRESS = (
     r"(?i)(?P<origin>https?://[^/@]+)/(?P<repository>[^/]+/[^/?#]+?)(?:\.git)?"

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from docsbot.forges.events import Headers, Webhook
 from docsbot.git.remote import Remote
-
-if TYPE_CHECKING:
-    from docsbot.forges.tracking import Tracker
 
 StatusState = Literal["success", "failure", "pending", "error"]
 EventKind = Literal[
@@ -35,8 +32,8 @@ class PullRequest(Struct, frozen=True, kw_only=True):
     url: str
     state: Literal["open", "closed", "merged"]
     author: str
-    created_at: datetime = datetime.min
-    updated_at: datetime = datetime.min
+    created_at: datetime
+    updated_at: datetime
     """Robots move it too, so it only tells that something may have changed."""
     title: str = ""
     description: str = ""
@@ -194,8 +191,6 @@ class Forge(Protocol):
 
     def sibling(self, repository: str) -> "Forge | None":
         """Another repository on this forge, unless it is private: what is read there gets quoted here."""
-
-    def tracker(self) -> "Tracker": ...
 
     def remote(self, repository: str) -> Remote:
         """How git reaches a repository on this forge, with a token that is fresh now."""

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from docsbot.forges.gitcode.client import GitCodeClient
 from docsbot.forges.gitcode.values import STATUS_LABELS, conversation_from, events_in_log, events_in_notes, pull_from
 from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
-from docsbot.forges.tracking import Tracker
 from docsbot.forges.transport import (
     ForbiddenError,
     ForgeError,
@@ -214,9 +213,6 @@ class GitCode:
             return self
         other = GitCode(self._host, repository)
         return other if self.client.get(other.path).get("private") in (False, 0) else None
-
-    def tracker(self) -> Tracker:
-        return Tracker(self)
 
     def remote(self, repository: str) -> Remote:
         url = f"{self.web_url}/{repository_name(repository)}.git"

@@ -14,7 +14,6 @@ from docsbot.forges.github import queries
 from docsbot.forges.github.client import AppTokens, GitHubClient
 from docsbot.forges.github.values import TESTING_EVENTS, conversation_from, pull_from
 from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
-from docsbot.forges.tracking import Tracker
 from docsbot.forges.transport import (
     MAX_PAGES,
     ForgeError,
@@ -99,9 +98,6 @@ class GitHub:
         # Looking up by commit would miss those from forks.
         pulls = self.client.get(f"{self.path}/pulls", head=f"{owner}:{branch}", state="open", per_page=100)
         return [pull["number"] for pull in pulls]
-
-    def pulls_from(self, owner: str, branch: str, sha: str) -> list[int]:
-        return self.pulls_of_run(owner, branch)
 
     def conversation(self, number: int, *, events: bool = False) -> Conversation:
         return self._conversations([number], events)[0]
@@ -235,9 +231,6 @@ class GitHub:
         found = self.client.get(other.path)
         other.repository = repository_name(found["full_name"])
         return None if found["private"] else other
-
-    def tracker(self) -> Tracker:
-        return Tracker(self)
 
     def remote(self, repository: str) -> Remote:
         return Remote(f"{self.web_url}/{repository_name(repository)}.git", "x-access-token", self.client.token())
