@@ -21,7 +21,7 @@ class Statement(Struct, frozen=True):
     hardware: tuple[str, ...]
     dtypes: tuple[str, ...]
     """The added ones."""
-    only_adds_dtypes: bool
+    only_adds_dtypes: bool = False
 
 
 class SupportClaim(Struct, frozen=True):
