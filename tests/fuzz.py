@@ -11,18 +11,20 @@ from docsbot.model.tree import PatchedTree
 from docsbot.pages.entries import split_fields
 from docsbot.review.catalog import all_rules
 from docsbot.review.page import DocsPage
+from docsbot.site.change import Copy
 from docsbot.site.docs_tree import DocsTree
 from docsbot.site.entry_changes import entry_changes
 from docsbot.site.placeholders import expand, templatize
 from docsbot.site.versions import Version
-from docsbot.sync.merge.page import compare
+from docsbot.sync.carry import DeclinedError, carry_edits
+from docsbot.sync.merge.page import merge_page
 from docsbot.sync.merge.steps import apply_steps
-from docsbot.sync.validate import is_valid_merge
 from docsbot.sync.waivers import parse_waivers
 from tests.helpers.drift import LAYOUTS, drifted, edited, invented
 from tests.helpers.support import NEWEST, SETTINGS, VOCABULARY, at, parse
 
 VERSION = Version("docs/pytorch_2-10-0", NEWEST, (2, 10, 0))
+OLDER = Version("docs/pytorch_2-9-0", "2.9.0", (2, 9, 0))
 WITHOUT_MENUS = load_settings(SETTINGS + "  menus: []\n")
 PAGE_RULES = [rule for rule in all_rules() if "blocks sync" in rule.tags or rule.id == "support/stray-field"]
 SCRAPS = [
@@ -173,11 +175,10 @@ def fuzz_parsers(seed):
 
 def _synced(base, new, target_base, target):
     """The target with the edit, or None where sync would decline."""
-    answers = compare(base, new, target_base, target)
-    result = parse(apply_steps(target, [step for answer in answers for step in answer.steps]))
-    if not all(answer.steps for answer in answers) or not is_valid_merge(base, new, target, result):
+    try:
+        return carry_edits(Copy(VERSION, "a", "a", base, new), Copy(OLDER, "b", "b", target_base, target)).new
+    except DeclinedError:
         return None
-    return result if all(answer.weight == "cosmetic" for answer in compare(base, new, target_base, result)) else None
 
 
 def fuzz_merge(seed):
@@ -186,7 +187,7 @@ def fuzz_merge(seed):
     is_whole = chance.random() < 0.7
     base, new, target = (parse(text if is_whole else damaged(chance, text, chance.randint(0, 2))) for text in texts)
     copy, result = _synced(base, new, base, base), _synced(base, new, target, target)
-    compare(base, new, base, target)
+    merge_page(base, new, base, target)
     if not is_whole:
         return
     assert copy

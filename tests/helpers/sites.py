@@ -1,6 +1,21 @@
 """Two versions of a small site, and pages for them."""
 
-from tests.helpers.support import NEWEST, OLDEST, changed_by_sync, copies, found, path, propose, section, sections, sync
+from docsbot.site.change import Copy
+from docsbot.site.versions import Version
+from docsbot.sync.carry import carry_edits
+from tests.helpers.support import (
+    NEWEST,
+    OLDEST,
+    changed_by_sync,
+    copies,
+    found,
+    parse,
+    path,
+    propose,
+    section,
+    sections,
+    sync,
+)
 
 ABS, BMM, CAT = "torch.abs", "torch.bmm", "torch.cat"
 
@@ -18,6 +33,22 @@ def propose_prose(repo, older, newer, edited):
 
 def propose_support(repo, older, newer, edited):
     propose(repo, {**copies(older, OLDEST), **copies(newer, NEWEST)}, edited)
+
+
+def copy_of(number, old, new):
+    page, before = f"docs/2.{number}/a.md", parse(old)
+    return Copy(
+        Version(f"docs/2.{number}", f"2.{number}", (2, number)),
+        page,
+        page,
+        before,
+        before if new == old else parse(new),
+    )
+
+
+def carried(old, new, target):
+    """The target's text with the edit, without a repository. Raises DeclinedError where sync would decline."""
+    return carry_edits(copy_of(10, old, new), copy_of(9, target, target)).new.text
 
 
 def assert_writes_nothing(repo, *arguments):

@@ -137,7 +137,6 @@ def test_every_other_byte_stays(repo):
             table(row("torch.abs", notes="dim至多为8")),
             "by hand",
         ),
-        (copies(sections(section("torch.abs"))) | copies(PAGE, NEWEST), table(ABS, row("torch.acos"), ADD), "by hand"),
         (
             copies(sections(section("torch.B")))
             | copies(sections(section("torch.A", members=[member("torch.A.x")])), NEWEST),
@@ -151,7 +150,7 @@ def test_every_other_byte_stays(repo):
             "by hand",
         ),
     ],
-    ids=["sources disagree", "conflict", "own wording", "other layout", "no such class", "would orphan a member"],
+    ids=["sources disagree", "conflict", "own wording", "no such class", "would orphan a member"],
 )
 def test_sync_declines_and_says_why(repo, base, head, reason):
     propose(repo, base, head)

@@ -77,3 +77,10 @@ def test_a_waived_page_gets_no_line_in_the_index(repo, tmp_path):
     )
     (waiver := tmp_path / "description").write_text("/docsbot skip-versions 2.7.1 new.md")
     assert_writes_nothing(repo, "--description", waiver)
+
+
+def test_a_waiver_does_not_cover_a_longer_name(repo, tmp_path):
+    before, after = (table(row("torch.add", status), row("torch.addmm", status)) for status in "否是")
+    propose_support(repo, before, before, after)
+    (waiver := tmp_path / "description").write_text("/docsbot skip-versions 2.7.1 torch.add")
+    assert found(repo.check("--description", waiver)) == [("mirror/missing", "error", "torch.addmm")]

@@ -10,8 +10,7 @@ from docsbot.model.messages import Message, sentences
 from docsbot.pages.markup import is_delimiter_row, plain
 from docsbot.site.change import Copy
 from docsbot.site.placeholders import expand
-from docsbot.sync.comparison import Lapse
-from docsbot.sync.merge.steps import BlockMerge
+from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.waivers import waiver_line
 
 _READS = Message(
@@ -43,53 +42,49 @@ _Spot = tuple[str, int]
 """A page's path and a line in it."""
 
 
-def disagreement_findings(lapses: Sequence[Lapse]) -> Iterator[tuple[Violation, Lapse]]:
+def disagreement_findings(results: Sequence[MergeResult]) -> Iterator[tuple[Violation, MergeResult]]:
     """The copies that disagree with the fewest others are taken to be right; of equals, the newest."""
-    rivals: defaultdict[_Spot, dict[str, Lapse]] = defaultdict(dict)
-    for lapse in [*lapses, *map(_reversed, lapses)]:
-        rivals[_spot(lapse)].setdefault(lapse.target.path, lapse)
+    rivals: defaultdict[_Spot, dict[str, MergeResult]] = defaultdict(dict)
+    for result in [*results, *map(_reversed, results)]:
+        rivals[_spot(result)].setdefault(result.target.path, result)
 
-    def loses(lapse: Lapse) -> bool:
-        ours, theirs = len(rivals[_spot(lapse)]), len(rivals[_spot(_reversed(lapse))])
-        return (ours, lapse.target.version.order) > (theirs, lapse.source.version.order)
+    def loses(result: MergeResult) -> bool:
+        ours, theirs = len(rivals[_spot(result)]), len(rivals[_spot(_reversed(result))])
+        return (ours, result.target.version.order) > (theirs, result.source.version.order)
 
     winners = {spot for spot, against in rivals.items() if not any(map(loses, against.values()))}
     # A page's prose gets one finding however often it differs, and so does each API.
-    odd_ones: dict[tuple[str, str | None], list[Lapse]] = {}
+    odd_ones: dict[tuple[str, str | None], list[MergeResult]] = {}
     for _, against in sorted(rivals.items()):
-        ordered = sorted(against.values(), key=lambda lapse: lapse.target.version.order)
-        if any(loses(lapse) and _spot(_reversed(lapse)) in winners for lapse in ordered):
+        ordered = sorted(against.values(), key=lambda result: result.target.version.order)
+        if any(loses(result) and _spot(_reversed(result)) in winners for result in ordered):
             odd_ones.setdefault((ordered[0].source.path, ordered[0].api), ordered)
-    camps: defaultdict[object, list[list[Lapse]]] = defaultdict(list)
+    camps: defaultdict[object, list[list[MergeResult]]] = defaultdict(list)
     for ordered in odd_ones.values():
         last = ordered[-1]
-        camps[last.api, _spot(_reversed(last)), isinstance(last.edit, BlockMerge) and last.edit.readings].append(
-            ordered
-        )
+        camps[last.api, _spot(_reversed(last)), last.readings].append(ordered)
     for camp in camps.values():
         yield from _findings(sorted(camp, key=lambda against: against[0].source.version.order))
 
 
-def _spot(lapse: Lapse) -> _Spot:
-    return lapse.source.path, lapse.line
+def _spot(result: MergeResult) -> _Spot:
+    return result.source.path, result.line
 
 
-def _reversed(lapse: Lapse) -> Lapse:
-    edit = lapse.edit
-    if isinstance(edit, BlockMerge):
-        edit = replace(edit, source=edit.target or 0, target=edit.source, readings=edit.readings[::-1])
-    return Lapse(lapse.target, lapse.source, edit)
+def _reversed(result: MergeResult) -> MergeResult:
+    turned = replace(result, source=result.target, target=result.source, readings=result.readings[::-1])
+    return replace(turned, source_block=result.target_block, target_block=result.source_block)
 
 
-def _findings(camp: Sequence[Sequence[Lapse]]) -> Iterator[tuple[Violation, Lapse]]:
-    """`camp` holds the copies that read alike, each with its lapses against the others."""
-    lapse = camp[0][-1]
-    others = [other.target.version for other in camp[0] if _reading(other, 1) == _reading(lapse, 1)]
+def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation, MergeResult]]:
+    """`camp` holds the copies that read alike, each with its results against the others."""
+    result = camp[0][-1]
+    others = [other.target.version for other in camp[0] if other.readings[1] == result.readings[1]]
     odd = [against[0].source.version for against in camp]
-    what = lapse.api or lapse.source.page
-    here, there = _excerpts(lapse.source, lapse.target, (_reading(lapse, 0), _reading(lapse, 1)))
+    what = result.api or result.source.page
+    here, there = _excerpts(result.source, result.target, result.readings)
     wording = _WORDING[bool(here), bool(there)]
-    if lapse.api and isinstance(lapse.edit, BlockMerge) and lapse.edit.verb == "removed":
+    if result.api and result.verb == "removed":
         wording = _KEPT if here else _REMOVED
     message = sentences(
         wording(
@@ -101,7 +96,7 @@ def _findings(camp: Sequence[Sequence[Lapse]]) -> Iterator[tuple[Violation, Laps
         ),
         _IF_MEANT(waiver=waiver_line(odd, [what])),
     )
-    is_sure = lapse.api and all(isinstance(other.edit, BlockMerge) and other.edit.certain for other in camp[0])
+    is_sure = result.api and all(other.certain for other in camp[0])
     for *_, last in camp:
         finding = Violation(
             last.line,
@@ -112,10 +107,6 @@ def _findings(camp: Sequence[Sequence[Lapse]]) -> Iterator[tuple[Violation, Laps
             severity=None if is_sure else "warning",
         )
         yield finding, last
-
-
-def _reading(lapse: Lapse, side: int) -> str:
-    return lapse.edit.readings[side] if isinstance(lapse.edit, BlockMerge) else ""
 
 
 def _excerpts(ours: Copy, theirs: Copy, readings: tuple[str, str]) -> tuple[str, str]:

@@ -1,7 +1,8 @@
 """The mirror check: which versions lag behind a change, and which copies disagree."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.report import Waiver
+from docsbot.pages.edits import FileEdit
 from docsbot.pages.page import Page
 from docsbot.review.context import Review
 from docsbot.review.disagreements import disagreement_findings
@@ -18,9 +20,10 @@ from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import PageChange, is_rewrite
 from docsbot.site.versions import Version, is_maintained, must_reach
-from docsbot.sync.comparison import Comparison, Lapse
+from docsbot.sync.comparison import Comparison
 from docsbot.sync.copies import same_content
-from docsbot.sync.merge.steps import BlockMerge
+from docsbot.sync.merge.result import MergeResult
+from docsbot.sync.plan import plan
 from docsbot.sync.waivers import covers, parse_waivers, resolved, waiver_line
 
 MirrorGap = Literal[
@@ -52,6 +55,7 @@ _IF_NOT = Message(
     "If it does not belong there, add {waiver} to the description.", "如不适用，请在 PR 描述中加一行 {waiver}。"
 )
 _BY_HAND = Message("The page reads differently there, so copy it by hand.", "该处写法不同，需要手动修改。")
+_DECLINED = Message("Sync would leave that page alone.", "同步命令不会改动该页面。")
 _UPDATE_BRANCH = Message(
     "The target branch gained that after this change began, so update your branch first.",
     "该内容是本次变更开始后才加入目标分支的，请先更新你的分支。",
@@ -83,28 +87,23 @@ def review_mirroring(review: Review) -> MirrorReview:
     comparison, rewrites = Comparison(site, waivers, sync_blocker), is_rewrite(pages)
     violations: defaultdict[MirrorGap, list[Violation]] = defaultdict(list)
     lagging: defaultdict[str, set[Version]] = defaultdict(set)
-    can_sync = False
+    can_sync, planned = False, cache(lambda: plan(comparison).files)
 
-    def report(gap: MirrorGap, found: Violation, lapse: Lapse) -> None:
-        is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(lapse.target)
+    def report(gap: MirrorGap, found: Violation, result: MergeResult) -> None:
+        is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(result.target)
         violations[gap].append(replace(found, severity="note") if is_minor else found)
 
     for subject in site.subjects:
-        lapses = [lapse for lapse in _lapses(comparison, subject) if not lapse.is_cosmetic]
-        disagreements = [lapse for lapse in lapses if lapse.is_disagreement]
-        for found, lapse in disagreement_findings(disagreements):
-            report("differs", found, lapse)
-        for (gap, kind), group in _grouped(site, subject, lapses):
-            for found, lapse in zip(_violations(gap, kind, group), group, strict=True):
-                report(gap, found, lapse)
+        results = [result for result in _merge_all(comparison, subject) if not result.is_cosmetic]
+        for found, result in disagreement_findings([result for result in results if result.state == "diverged"]):
+            report("differs", found, result)
+        for (gap, kind), group in _grouped(site, subject, results):
+            written = () if gap in ("older-version", "new-version") else planned()
+            for found, result in zip(_violations(gap, kind, group, written), group, strict=True):
+                report(gap, found, result)
             if gap != "older-version" and (api := group[0].api):
-                lagging[api].update(lapse.target.version for lapse in group)
-            if (
-                gap not in ("older-version", "new-version")
-                and violations[gap][-1].severity != "note"
-                and not disagreements
-            ):
-                can_sync |= any(lapse.is_clear and not comparison.is_mass_deletion(lapse.source) for lapse in group)
+                lagging[api].update(result.target.version for result in group)
+            can_sync |= violations[gap][-1].severity != "note" and any(each.target.path in written for each in group)
     return MirrorReview(
         violations, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
     )
@@ -115,85 +114,90 @@ def _is_rewritten(copy: Copy) -> bool:
     return isinstance(copy.new, Page) and bool(copy.new.entry_indexes) and not same_content(copy.old, copy.new)
 
 
-def _lapses(comparison: Comparison, subject: LogicalPage) -> Iterator[Lapse]:
+def _merge_all(comparison: Comparison, subject: LogicalPage) -> Iterator[MergeResult]:
     site = comparison.site
     sources, arrived = comparison.sources(subject), site.arrived_versions(subject.set_index)
     for version in site.versions_to_reach(subject.set_index) if sources else ():
         target = None if version in arrived else site.copy(subject, version)
         today = None if site.tip is site.base else site.copy_on_target_branch(subject, version)
         for source in sources:
-            lapses = comparison.lapses(subject, source, target) if target else []
+            results = comparison.merge(subject, source, target) if target else []
             is_newer = today and not (target and same_content(target.old, today.new))
             yield from (
-                _as_of_today(lapses, comparison.lapses(subject, source, today), target)
+                _as_of_today(results, comparison.merge(subject, source, today), target)
                 if today and is_newer
-                else lapses
+                else results
             )
 
 
-def _as_of_today(lapses: Sequence[Lapse], today: Sequence[Lapse], target: Copy | None) -> Iterator[Lapse]:
+def _as_of_today(
+    results: Sequence[MergeResult], today: Sequence[MergeResult], target: Copy | None
+) -> Iterator[MergeResult]:
     """The target branch may since have given the target an edit, or the page or entry that now needs one."""
-    ours, theirs = ({(lapse.api, lapse.line) for lapse in side} for side in (lapses, today))
-    yield from (lapse for lapse in lapses if lapse.is_disagreement or (lapse.api, lapse.line) in theirs)
+    ours, theirs = ({(result.api, result.line) for result in side} for side in (results, today))
+    yield from (result for result in results if result.state == "diverged" or (result.api, result.line) in theirs)
     if target is None or same_content(target.old, target.new):
-        yield from (replace(lapse, on_target_branch=True) for lapse in today if (lapse.api, lapse.line) not in ours)
+        yield from (result for result in today if (result.api, result.line) not in ours)
 
 
 def _grouped(
-    site: VersionedChange, subject: LogicalPage, lapses: Sequence[Lapse]
-) -> Iterator[tuple[tuple[MirrorGap, str], list[Lapse]]]:
-    """Each edit with one lapse for each lagging version, however many sources made it. A page's prose is one edit."""
+    site: VersionedChange, subject: LogicalPage, results: Sequence[MergeResult]
+) -> Iterator[tuple[tuple[MirrorGap, str], list[MergeResult]]]:
+    """Each edit with one result for each lagging version, however many sources made it. A page's prose is one edit."""
     versions = site.versions_to_reach(subject.set_index)
-    chosen: dict[tuple[Version, str, str | None], tuple[MirrorGap, Lapse]] = {}
-    for lapse in lapses:
-        if lapse.is_disagreement:
+    chosen: dict[tuple[Version, str, str | None], tuple[MirrorGap, MergeResult]] = {}
+    for result in results:
+        if result.state == "diverged":
             continue
-        gap, kind = _classify(lapse)
-        target = lapse.target.version
-        if not must_reach(lapse.source.version, target, versions, site.settings.versions):
-            if not lapse.is_clear or not is_maintained(target, versions, site.settings.versions):
+        gap, kind = _classify(result)
+        target = result.target.version
+        if not must_reach(result.source.version, target, versions, site.settings.versions):
+            if result.state != "clean" or not is_maintained(target, versions, site.settings.versions):
                 continue
             gap = "older-version"
-        elif lapse.on_target_branch:
+        elif result.target != site.copy(subject, target):  # It is the copy that the target branch has today.
             gap = "new-version"
-        key = target, kind, lapse.api
+        key = target, kind, result.api
         if key not in chosen or _URGENCY.get(gap, 1) < _URGENCY.get(chosen[key][0], 1):
-            chosen[key] = gap, lapse
-    groups: defaultdict[tuple[MirrorGap, str, str | None, str], list[Lapse]] = defaultdict(list)
-    for (_, kind, api), (gap, lapse) in chosen.items():
-        groups[gap, kind, api, lapse.where].append(lapse)
+            chosen[key] = gap, result
+    groups: defaultdict[tuple[MirrorGap, str, str | None, str], list[MergeResult]] = defaultdict(list)
+    for (_, kind, api), (gap, result) in chosen.items():
+        groups[gap, kind, api, result.where].append(result)
     return (((gap, kind), group) for (gap, kind, _, _), group in groups.items())
 
 
-def _classify(lapse: Lapse) -> tuple[MirrorGap, str]:
-    edit = lapse.edit
-    if edit in ("replaced", "unmergeable") or (isinstance(edit, BlockMerge) and not edit.api):
+def _classify(result: MergeResult) -> tuple[MirrorGap, str]:
+    if isinstance(result.edit, FileEdit) and result.verb != "replaced" and result.state == "clean":
+        return "page", f"{result.verb} page"
+    if not result.api:
         return "missing-prose", "prose"
-    if not isinstance(edit, BlockMerge):
-        return "page", f"{edit} page"
-    if edit.verb == "added":
-        return "new-entry", edit.verb
-    return "missing" if edit.certain and edit.weight == "wording" else "maybe-missing", edit.verb
+    if result.verb == "added":
+        return "new-entry", result.verb
+    return "missing" if result.certain and result.weight == "wording" else "maybe-missing", result.verb
 
 
-def _violations(gap: MirrorGap, kind: str, lapses: Sequence[Lapse]) -> Iterator[Violation]:
+def _violations(
+    gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str]
+) -> Iterator[Violation]:
     """One for each lagging page, all with the same words, so that a report can show them as one."""
-    first = lapses[0]
-    page, versions = first.source.page, [lapse.target.version for lapse in lapses]
+    first = results[0]
+    page, versions = first.source.page, [result.target.version for result in results]
     labels = [version.label for version in versions]
-    is_clear = any(lapse.is_clear for lapse in lapses)
+    is_clear = any(result.state == "clean" for result in results)
     if gap == "new-version":
         advice = [_UPDATE_BRANCH()]
     elif gap == "older-version":
         advice = [_OFFER(command=" ".join(["/docsbot sync-versions", *labels]))]
     else:
-        advice = [] if is_clear else [_BY_HAND()]
+        advice = (
+            [] if any(each.target.path in written for each in results) else [_DECLINED() if is_clear else _BY_HAND()]
+        )
         if gap != "missing" or not is_clear:
             advice.append(_IF_NOT(waiver=waiver_line(versions, [first.api or page])))
     message = sentences(_WHAT[kind](api=first.api or "", page=page, versions=labels), *advice)
-    for lapse in lapses:
-        severity: Severity | None = "warning" if gap == "new-version" and _classify(lapse)[0] != "missing" else None
-        yield Violation(lapse.line, message, (), severity, lapse.source.path, lapse.api, lapse.target.path)
+    for result in results:
+        severity: Severity | None = "warning" if gap == "new-version" and _classify(result)[0] != "missing" else None
+        yield Violation(result.line, message, (), severity, result.source.path, result.api, result.target.path)
 
 
 def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[Text]:

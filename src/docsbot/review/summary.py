@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from docsbot.model.messages import Message, Text, as_text
 from docsbot.model.report import EditSummary
+from docsbot.pages.edits import meaning
 from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite, lost_support
 from docsbot.site.versions import Version
-from docsbot.sync.merge.text import meaning
 
 # Past this many, renamed and reformatted entries are a rewrite, and are counted instead of listed.
 _MOST_RENAMES_LISTED = 5

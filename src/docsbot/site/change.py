@@ -58,8 +58,9 @@ class Copy(Struct, frozen=True):
     path: str
     old: Content | None
     new: Content | None
+    new_name: str = ""
+    """The path that the file would get from a rename that the change makes in other versions only."""
     new_name_is_taken: bool = False
-    """The change renames the page elsewhere, and this version has another file of that name."""
 
     @property
     def page(self) -> str:
@@ -199,7 +200,10 @@ class VersionedChange:
         except UnreadableFileError as error:
             self.unreadable[error.path] = error.reason
             return None
-        return Copy(version, old[0], new[0], old[1], new[1], has_both) if old and new else None
+        if not (old and new):
+            return None
+        renamed = names[0] != names[1] and after.path(version, subject.name)
+        return Copy(version, old[0], new[0], old[1], new[1], renamed if renamed and renamed != new[0] else "", has_both)
 
     def _subjects(self, set_index: int) -> Iterator[LogicalPage]:
         live = self.live_versions(set_index)

@@ -1,10 +1,11 @@
 """What a change does to the entries of each page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.entries import Entry
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks, same_api, unique_pairs
@@ -20,6 +21,8 @@ class EntryChange(Struct, frozen=True, gc=False):
 
     old: Entry | None
     new: Entry | None
+    moved_from: str | None = None
+    """The path of the page that the entry left for this one."""
 
 
 class PageChange(Struct, frozen=True):
@@ -34,6 +37,7 @@ class PageChange(Struct, frozen=True):
     """Where the page was and no longer is."""
 
 
+@scoped_cache(4)
 def changed_pages(site: VersionedChange) -> list[PageChange]:
     """The edited text pages of live versions. Adding, removing or moving a whole version edits none."""
     copies = (site.copy(subject, version) for subject in site.subjects for version in subject.touched_in)
@@ -77,22 +81,27 @@ def entry_changes(old: Page, new: Page) -> list[EntryChange]:
     return changes
 
 
+def find_moves(left: Mapping[int, Entry], came: Mapping[int, Entry]) -> dict[int, int]:
+    """Which of the entries that left their pages is which of those that came to others: by name, else by link."""
+    by_name = {entry.name: n for n, entry in left.items()}
+    moves = {by_name.pop(entry.name): n for n, entry in came.items() if entry.name in by_name}
+    taken = set(moves.values())
+    by_link = unique_pairs(left, came, lambda entry: entry.link)
+    return {i: j for i, j in by_link if j not in taken and same_api(left[i].name, came[j].name)} | moves
+
+
 def _join_moves_between(pages: Sequence[PageChange]) -> None:
     """An entry that left one page and came to another is one change, listed on the page that has it now."""
-    changes = [change for page in pages for change in page.entries if not (change.old and change.new)]
-    left = {n: change.old for n, change in enumerate(changes) if change.old}
-    came = {n: change.new for n, change in enumerate(changes) if change.new}
-    by_name = {entry.name: n for n, entry in left.items()}
-    pairs = [(by_name.pop(entry.name), n) for n, entry in came.items() if entry.name in by_name]
+    left = {id(change): change.old for page in pages for change in page.entries if change.old and not change.new}
+    came = {id(change): change.new for page in pages for change in page.entries if change.new and not change.old}
+    paths = {id(change): page.path for page in pages for change in page.entries}
     joined: dict[int, EntryChange | None] = {}
-    for source, destination in [*pairs, *unique_pairs(left, came, lambda entry: entry.link)]:
-        if source in left and destination in came and same_api(left[source].name, came[destination].name):
-            joined[id(changes[source])] = None
-            joined[id(changes[destination])] = EntryChange(left.pop(source), came.pop(destination))
+    for i, j in find_moves(left, came).items():
+        joined |= {i: None, j: EntryChange(left.pop(i), came[j], paths[i])}
     if left:
         # Dropping one of two listings of an API loses nothing.
         listed = {page.new.blocks[index].name for page in pages for index in page.new.entry_indexes}
-        joined |= {id(changes[n]): None for n, entry in left.items() if entry.name in listed}
+        joined |= {n: None for n, entry in left.items() if entry.name in listed}
     for page in pages if joined else ():
         page.entries[:] = filter(None, (joined.get(id(change), change) for change in page.entries))
 

@@ -40,7 +40,11 @@ def find_renames(gone: Mapping[str, Page | bytes], come: Mapping[str, Page | byt
 
 
 def are_alike(a: Page | bytes, b: Page | bytes) -> bool:
-    return _likeness(_traits(a), _traits(b)) >= _ALIKE
+    return page_likeness(a, b) >= _ALIKE
+
+
+def page_likeness(a: Page | bytes, b: Page | bytes) -> float:
+    return _likeness(_traits(a), _traits(b))
 
 
 def _likeness(a: frozenset[Hashable], b: frozenset[Hashable]) -> float:

@@ -1,19 +1,22 @@
 """Giving one copy of a page the edits of the others: all of them, or none and the reason why."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.model.messages import Message, Text
 from docsbot.pages.conflicts import conflict_lines
+from docsbot.pages.edits import FileEdit
 from docsbot.pages.page import Page, parse_page
 from docsbot.site.change import Content, Copy, LogicalPage
 from docsbot.site.placeholders import for_version, mentions
-from docsbot.sync.comparison import Comparison, Lapse
-from docsbot.sync.copies import same_content
-from docsbot.sync.merge.steps import BlockMerge, apply_steps
+from docsbot.sync.comparison import Comparison
+from docsbot.sync.copies import merge_copies, same_content
+from docsbot.sync.merge.result import MergeResult
+from docsbot.sync.merge.steps import apply_steps
 from docsbot.sync.validate import is_valid_merge
 
 _UNCLEAR = Message(
@@ -32,7 +35,7 @@ _SOURCES_DISAGREE = Message(
     "{source} 与 {other} 的修改不一致，请先统一。",
 )
 _CONFLICTED = Message("{source} holds conflict markers. Resolve them first.", "{source} 含有冲突标记，请先解决冲突。")
-_GUTTED = Message(
+_MASS_DELETION = Message(
     "{source} loses most of its content. If that is meant, sync to {version} by name.",
     "{source} 的大部分内容被删除了。如果是有意为之，请指定版本 {version} 再同步。",
 )
@@ -66,38 +69,59 @@ def carry(
     comparison: Comparison, subject: LogicalPage, sources: Sequence[Copy], target: Copy, *, insist: bool
 ) -> Carried | None:
     """None if the target lacks nothing. `insist` says that a person asked for this very target."""
-    updated = target
+    updated, merge = target, partial(comparison.merge, subject)
     givers: list[Copy] = []
     named: list[str] = []
     for source in sources:
-        lapses = comparison.lapses(subject, source, updated)
-        if all(lapse.is_cosmetic for lapse in lapses) and (not lapses or not all(lapse.is_clear for lapse in lapses)):
+        if not is_needed(results := merge(source, updated)):
             continue
-        _require_clear(lapses, givers)
+        _require_clean(results, givers)
         _require_sound(comparison, subject, source, sources, target)
         if not insist:
             if comparison.is_mass_deletion(source):
-                raise DeclinedError(_GUTTED(source=source.path, version=target.version.label))
-            _require_not_passed_over(comparison, subject, lapses, sources, target)
-        before, updated = updated, _applied(comparison, subject, lapses)
-        pages = [page for page in (source.old, source.new, before.new, updated.new) if isinstance(page, Page)]
-        if len(pages) == 4 and not is_valid_merge(*pages):
-            raise DeclinedError(_WOULD_BREAK(source=source.path))
-        # What is written must be what the check then accepts.
-        if left := [lapse.where for lapse in comparison.lapses(subject, source, updated) if not lapse.is_cosmetic]:
-            raise DeclinedError(_UNCLEAR(source=left[:1]))
-        named += _named_versions(source, _text(before.new), _text(updated.new), target)
+                raise DeclinedError(_MASS_DELETION(source=source.path, version=target.version.label))
+            _require_not_passed_over(results, [merge(each, target) for each in sources], target)
+        before, updated = updated, carry_edits(source, updated, merge)
+        named += named_versions(source, before, updated)
         givers.append(source)
     return Carried(target, updated, givers, named) if givers else None
 
 
-def _require_clear(lapses: Sequence[Lapse], givers: Sequence[Copy]) -> None:
-    for lapse in lapses:
-        if lapse.is_disagreement and givers:
-            raise DeclinedError(_SOURCES_DISAGREE(source=lapse.where, other=givers[0].path))
-        if lapse.is_disagreement:
-            raise DeclinedError(_OWN_EDIT(source=lapse.where))
-    if unclear := [lapse.where for lapse in lapses if not lapse.is_clear]:
+def carry_edits(
+    source: Copy, target: Copy, merge: Callable[[Copy, Copy], Sequence[MergeResult]] = merge_copies
+) -> Copy:
+    """The target with all of the source's edits. If it cannot have them all, DeclinedError says why."""
+    if not is_needed(results := merge(source, target)):
+        return target
+    _require_clean(results, ())
+    actions, merged = {result.edit.action for result in results if isinstance(result.edit, FileEdit)}, target
+    if actions - {"renamed"}:
+        merged = replace(merged, new=source.new)
+    elif isinstance(target.new, Page):
+        text = apply_steps(target.new, [step for result in results for step in result.steps])
+        merged = replace(merged, new=parse_page(text, target.new.vocabulary))
+    if "renamed" in actions:
+        merged = replace(merged, path=target.new_name, new_name="")
+    pages = [page for page in (source.old, source.new, target.new, merged.new) if isinstance(page, Page)]
+    if len(pages) == 4 and not is_valid_merge(*pages):
+        raise DeclinedError(_WOULD_BREAK(source=source.path))
+    # What is written must be what the check then accepts.
+    if left := [result.where for result in merge(source, merged) if not result.is_cosmetic]:
+        raise DeclinedError(_UNCLEAR(source=left[:1]))
+    return merged
+
+
+def is_needed(results: Sequence[MergeResult]) -> bool:
+    """Cosmetic edits alone are carried if they all fit, and are otherwise not worth a complaint."""
+    return any(not each.is_cosmetic for each in results) or {each.state for each in results} == {"clean"}
+
+
+def _require_clean(results: Sequence[MergeResult], givers: Sequence[Copy]) -> None:
+    if where := next((result.where for result in results if result.state == "diverged"), None):
+        raise DeclinedError(
+            _SOURCES_DISAGREE(source=where, other=givers[0].path) if givers else _OWN_EDIT(source=where)
+        )
+    if unclear := [result.where for result in results if result.state == "conflict"]:
         raise DeclinedError(_UNCLEAR(source=list(dict.fromkeys(unclear))[:_MOST_PLACES_NAMED]))
 
 
@@ -110,13 +134,13 @@ def _require_sound(
         raise DeclinedError(_FAULTY(source=f"{fault.path}:{fault.line}", fault=fault.message))
     # A copy with the edit and a typo beside it holds all of a clean copy's edit, so both directions count.
     for other in [*sources, target]:
-        for lapse in [*comparison.lapses(subject, source, other), *comparison.lapses(subject, other, source)]:
-            if lapse.is_disagreement:
-                raise DeclinedError(_SOURCES_DISAGREE(source=lapse.where, other=lapse.target.path))
+        for result in [*comparison.merge(subject, source, other), *comparison.merge(subject, other, source)]:
+            if result.state == "diverged":
+                raise DeclinedError(_SOURCES_DISAGREE(source=result.where, other=result.target.path))
 
 
 def _require_not_passed_over(
-    comparison: Comparison, subject: LogicalPage, lapses: Sequence[Lapse], sources: Sequence[Copy], target: Copy
+    results: Sequence[MergeResult], by_source: Sequence[Sequence[MergeResult]], target: Copy
 ) -> None:
     """An author who makes an edit in several copies, and edits this one without it, may mean to.
 
@@ -124,34 +148,20 @@ def _require_not_passed_over(
     """
     if same_content(target.old, target.new):
         return
-    made_in = Counter(
-        place for source in sources for place in {_place(lapse) for lapse in comparison.lapses(subject, source, target)}
-    )
-    for lapse in lapses:
-        if not lapse.is_cosmetic and made_in[_place(lapse)] > 1:
-            raise DeclinedError(_PASSED_OVER(source=lapse.where, version=target.version.label))
+    made_in = Counter(place for lacking in by_source for place in set(map(_place, lacking)))
+    for result in results:
+        if not result.is_cosmetic and made_in[_place(result)] > 1:
+            raise DeclinedError(_PASSED_OVER(source=result.where, version=target.version.label))
 
 
-def _place(lapse: Lapse) -> object:
+def _place(result: MergeResult) -> object:
     """What tells one edit from another, whichever source made it."""
-    edit = lapse.edit
-    return lapse.api or (edit.steps[0].index if isinstance(edit, BlockMerge) and edit.steps else None)
+    return result.api or (result.steps[0].index if result.steps else None)
 
 
-def _applied(comparison: Comparison, subject: LogicalPage, lapses: Sequence[Lapse]) -> Copy:
-    source, target = lapses[0].source, lapses[0].target
-    edits = [lapse.edit for lapse in lapses]
-    steps = [step for edit in edits if isinstance(edit, BlockMerge) for step in edit.steps]
-    if "added" in edits or "removed" in edits or "replaced" in edits:
-        target = replace(target, new=source.new)
-    elif steps and isinstance(target.new, Page):
-        target = replace(target, new=parse_page(apply_steps(target.new, steps), target.new.vocabulary))
-    if "renamed" in edits:
-        target = replace(target, path=comparison.site.head.path(target.version, subject.name) or target.path)
-    return target
-
-
-def _named_versions(source: Copy, before: str, after: str, target: Copy) -> list[str]:
+def named_versions(source: Copy, target: Copy, merged: Copy) -> list[str]:
+    """The numbers of the source's version that the merge wrote. Raises DeclinedError for one that cannot hold."""
+    before, after = _text(target.new), _text(merged.new)
     named = Counter(mentions(after, source.version)) - Counter(mentions(before, source.version))
     # Each release line has its own patch numbers.
     names_a_patch = any(number.count(".") >= len(source.version.number) for number in named)

@@ -1,10 +1,8 @@
 """Every way in which one copy of a touched page falls short of another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
-
-from msgspec import Struct
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 
 from docsbot.model.findings import Finding
 from docsbot.model.report import Waiver
@@ -12,59 +10,19 @@ from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.versions import Version, called
-from docsbot.sync.copies import FileEdit, Shortfall, same_content, shortfall
-from docsbot.sync.merge.steps import BlockMerge
-from docsbot.sync.moves import Moves
+from docsbot.sync.copies import merge_copies, same_content
+from docsbot.sync.merge.result import MergeResult
+from docsbot.sync.moves import EntryMove, entry_moves
 from docsbot.sync.waivers import covers, resolved
 
 Blocker = Callable[[VersionedChange, Copy], Finding | None]
 """Finds a fault that the change put into a copy, and that carrying its edits would spread."""
 
 
-class Lapse(Struct, frozen=True):
-    """One edit of the source that the target lacks or has differently: to the whole file, or within it."""
-
-    source: Copy
-    target: Copy
-    edit: FileEdit | BlockMerge
-    on_target_branch: bool = False
-    """The target is the copy that the target branch gained after the change began."""
-
-    @property
-    def api(self) -> str | None:
-        return self.edit.api if isinstance(self.edit, BlockMerge) else None
-
-    @property
-    def line(self) -> int:
-        page = self.source.new
-        return page.line(self.edit.source) if isinstance(self.edit, BlockMerge) and isinstance(page, Page) else 1
-
-    @property
-    def where(self) -> str:
-        return f"{self.source.path}:{self.line}"
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether it is known what to write."""
-        return (
-            bool(self.edit.steps)
-            if isinstance(self.edit, BlockMerge)
-            else self.edit not in ("contested", "unmergeable")
-        )
-
-    @property
-    def is_disagreement(self) -> bool:
-        return self.edit.state == "differs" if isinstance(self.edit, BlockMerge) else self.edit == "contested"
-
-    @property
-    def is_cosmetic(self) -> bool:
-        return isinstance(self.edit, BlockMerge) and self.edit.weight == "cosmetic"
-
-
 class Comparison:
     def __init__(self, site: VersionedChange, waivers: Sequence[Waiver], blocker: Blocker) -> None:
         self.site = site
-        self.moves = Moves(site)
+        self.merge = cache(self._merge)
         self.fault_in = cache(partial(blocker, site))
         self.is_mass_deletion = cache(self._is_mass_deletion)
         self.waivers = [each for waiver in waivers if (each := resolved(waiver, site.known_versions)).versions]
@@ -80,25 +38,28 @@ class Comparison:
             copy for copy in copies if copy and (copy.old_path != copy.path or not same_content(copy.old, copy.new))
         ]
 
-    def lapses(self, subject: LogicalPage, source: Copy, target: Copy) -> list[Lapse]:
+    @cached_property
+    def moves(self) -> dict[tuple[Version, LogicalPage, str], EntryMove]:
+        """By the version that made the move, the page that has the entry now, and the API."""
+        return {(move.made_in, move.destination, move.api): move for move in entry_moves(self.site)}
+
+    def _merge(self, subject: LogicalPage, source: Copy, target: Copy) -> list[MergeResult]:
         """What the target lacks of the source's edits, waived ones aside."""
-        if source.version == target.version:
-            return []
-        found = _each(shortfall(subject, source, target), source, target)
-        return [lapse for lapse in found if not self._is_waived(lapse) and not self._is_foreign(subject, lapse)]
+        found = merge_copies(source, target) if source.version != target.version else []
+        return [result for result in found if not self._is_waived(result) and not self._is_foreign(subject, result)]
 
     def _is_mass_deletion(self, source: Copy) -> bool:
         """Whether a page stays but loses most of its entries, or all its text, which is more often an accident."""
         old, new = source.old, source.new
         if not isinstance(old, Page) or not isinstance(new, Page):
             return False
-        kept, moved = pair_blocks(old, new, edited=True).forward, {move.api for move in self.moves.all}
+        kept, moved = pair_blocks(old, new, edited=True).forward, {move.was.name for move in self.moves.values()}
         lost = sum(index not in kept and old.blocks[index].name not in moved for index in old.entry_indexes)
         return bool(old.blocks and not new.blocks) or lost > max(2, len(old.entry_indexes) / 2)
 
-    def _is_waived(self, lapse: Lapse) -> bool:
+    def _is_waived(self, result: MergeResult) -> bool:
         """A waived version need not follow an edit, and its own edit binds no other."""
-        copies = (lapse.source, lapse.target)
+        copies = (result.source, result.target)
         waivers = [waiver for copy in copies for waiver in self._waivers.get(copy.version, ())]
         if not waivers:
             return False
@@ -107,18 +68,13 @@ class Comparison:
         def is_waived(api: str | None) -> bool:
             return any(not waiver.apis or any(covers(name, pages, api) for name in waiver.apis) for waiver in waivers)
 
-        tied_to, serves = (lapse.edit.tied_to, lapse.edit.serves) if isinstance(lapse.edit, BlockMerge) else ((), ())
-        return any(map(is_waived, (lapse.api, *tied_to))) or (bool(serves) and all(map(is_waived, serves)))
+        serves = result.serves
+        return any(map(is_waived, (result.api, *result.tied_to))) or (bool(serves) and all(map(is_waived, serves)))
 
-    def _is_foreign(self, subject: LogicalPage, lapse: Lapse) -> bool:
-        edit = lapse.edit
-        if not isinstance(edit, BlockMerge) or not edit.api or (edit.state, edit.verb) != ("missing", "added"):
+    def _is_foreign(self, subject: LogicalPage, result: MergeResult) -> bool:
+        """Whether the source moved this entry to the page, from one on which the target does not list it."""
+        if not result.api or result.verb != "added" or result.state == "diverged":
             return False
-        return self.moves.never_had(lapse.target.version, lapse.source.version, subject, edit.api)
-
-
-def _each(found: Shortfall, source: Copy, target: Copy) -> Iterator[Lapse]:
-    if found.file:
-        yield Lapse(source, target, found.file)
-    for answer in found.answers:
-        yield Lapse(source, target, answer)
+        move = self.moves.get((result.source.version, subject, result.api))
+        origin = move and self.site.copy(move.origin, result.target.version)
+        return move is not None and move.find(origin.old if origin else None) is None

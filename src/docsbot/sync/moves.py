@@ -1,60 +1,47 @@
 """Entries that a change moves from one page to another, which only make sense with both pages in view."""
 
-from collections.abc import Iterator
-from functools import cached_property
-
 from msgspec import Struct
 
-from docsbot.pages.blocks import Block
+from docsbot.pages.blocks import Block, entry_key
+from docsbot.pages.edits import first_difference
 from docsbot.pages.page import Page
+from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import Content, LogicalPage, VersionedChange
+from docsbot.site.entry_changes import changed_pages
 from docsbot.site.versions import Version
 
 
 class EntryMove(Struct, frozen=True):
     api: str
+    was: Block
+    """The entry as the source had it, perhaps under another name."""
     made_in: Version
     origin: LogicalPage
     destination: LogicalPage
 
+    def find(self, content: Content | None) -> Block | None:
+        return _find_entry(content, self.api) or _find_entry(content, self.was.name)
 
-class Moves:
-    def __init__(self, site: VersionedChange) -> None:
-        self._site = site
-
-    @cached_property
-    def all(self) -> list[EntryMove]:
-        if len(self._site.subjects) < 2:
-            return []
-        left = {(version, api): subject for subject, version, old, new in self._names() for api in old - new}
-        return [
-            EntryMove(api, version, left[version, api], subject)
-            for subject, version, old, new in (self._names() if left else ())
-            for api in sorted(new - old)
-            if (version, api) in left
-        ]
-
-    @cached_property
-    def _by_arrival(self) -> dict[tuple[Version, LogicalPage, str], EntryMove]:
-        return {(move.made_in, move.destination, move.api): move for move in self.all}
-
-    def never_had(self, target: Version, source: Version, subject: LogicalPage, api: str) -> bool:
-        """Whether the source moved this entry to the page, from one on which the target does not list it."""
-        move = self._by_arrival.get((source, subject, api))
-        copy = move and self._site.copy(move.origin, target)
-        return move is not None and find_entry(copy.old if copy else None, api) is None
-
-    def _names(self) -> Iterator[tuple[LogicalPage, Version, set[str], set[str]]]:
-        for subject in self._site.subjects:
-            for version in subject.touched_in:
-                if copy := self._site.copy(subject, version):
-                    old, new = ({block.name for block in _entries(side)} for side in (copy.old, copy.new))
-                    yield subject, version, old, new
+    def is_safe(self, before: list[Content | None], after: list[Content | None], vocabulary: Vocabulary) -> bool:
+        """Whether a target's two pages list the entry as often as they did, saying the same unless it was edited."""
+        old, new = (list(filter(None, map(self.find, side))) for side in (before, after))
+        if not old or len(new) != 1:
+            return len(old) == len(new)
+        return any(not first_difference(old[-1], block, vocabulary) for block in (new[0], self.was))
 
 
-def find_entry(content: Content | None, api: str) -> Block | None:
-    return next((block for block in _entries(content) if block.name == api), None)
+def entry_moves(site: VersionedChange) -> list[EntryMove]:
+    copies = ((subject, site.copy(subject, version)) for subject in site.subjects for version in subject.touched_in)
+    pages = {copy.path: (subject, copy.old) for subject, copy in copies if copy}
+    return [
+        EntryMove(change.new.name, was, page.version, pages[change.moved_from][0], pages[page.path][0])
+        for page in changed_pages(site)
+        for change in page.entries
+        if change.old and change.new and change.moved_from and change.moved_from != page.path
+        if (was := _find_entry(pages[change.moved_from][1], change.old.name))
+    ]
 
 
-def _entries(content: Content | None) -> Iterator[Block]:
-    return (content.blocks[index] for index in content.entry_indexes) if isinstance(content, Page) else iter(())
+def _find_entry(content: Content | None, api: str) -> Block | None:
+    indexes = content.named.get(entry_key(api)) if isinstance(content, Page) else None
+    return content.blocks[indexes[0]] if indexes and isinstance(content, Page) else None

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cache
 from posixpath import basename
 
+from msgspec.structs import replace
+
 from docsbot.evidence.claims import find_claims
 from docsbot.git import Change
 from docsbot.model.cache import cache_scope
@@ -13,8 +15,10 @@ from docsbot.model.messages import Message, Text, Trusted
 from docsbot.model.patch import Patch
 from docsbot.model.report import Waiver
 from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
 from docsbot.pages.endings import rewritten
 from docsbot.pages.page import Page
+from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import page_changes
 from docsbot.site.menus import linked_paths
@@ -22,8 +26,7 @@ from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version, called, must_reach
 from docsbot.sync.carry import Carried, DeclinedError, carry
 from docsbot.sync.comparison import Blocker, Comparison
-from docsbot.sync.merge.entry import first_difference
-from docsbot.sync.moves import EntryMove, find_entry
+from docsbot.sync.moves import EntryMove
 
 _LEFT = Message("{path} was left alone: {reason}", "未改动 {path}：{reason}")
 _UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
@@ -55,14 +58,37 @@ def plan_sync(
 ) -> Patch:
     """`source` and `targets` name versions. Without them, each edited copy is a source and the policy picks."""
     site = VersionedChange(change, settings)
-    planner = _Planner(
-        Comparison(site, waivers, blocker), _named(site, [source] if source else []), _named(site, targets)
-    )
-    for subject in site.subjects:
+    return plan(Comparison(site, waivers, blocker), _named(site, [source] if source else []), _named(site, targets))
+
+
+def plan(comparison: Comparison, sources: Sequence[Version] = (), targets: Sequence[Version] = ()) -> Patch:
+    planner = _Planner(comparison, sources, targets)
+    for subject in comparison.site.subjects:
         planner.plan(subject)
     planner.drop_unsafe_moves()
     planner.keep_files_in_use()
     return planner.finish()
+
+
+def patch_of(carried: Sequence[Carried], tree: Tree, vocabulary: Vocabulary) -> Patch:
+    """The writes to `tree` that give these copies, each saved the way that its file was."""
+    files: dict[str, bytes | None] = {}
+    for each in carried:
+        before, after, content = each.before, each.after, each.after.new
+        if after.path != before.path:
+            files[before.path] = None
+        if isinstance(content, Page):
+            saved_like = tree.read(before.path) or tree.read(each.sources[0].path) or b""
+            content = rewritten(saved_like, expand(content.text, after.version))
+        if content != tree.read(after.path):
+            files[after.path] = content
+    copies = [replace(each.after, old_path=each.before.path, old=each.before.new) for each in carried]
+    claims = find_claims(page_changes(copies, vocabulary))
+    named = [
+        _NAMES_VERSION(path=each.after.path, version=each.named_versions) for each in carried if each.named_versions
+    ]
+    untested = [_CLAIM(api=claim.api, versions=claim.versions) for claim in claims]
+    return Patch(files=files, cautions=tuple(named), untested=tuple(untested))
 
 
 def _named(site: VersionedChange, names: Sequence[str]) -> list[Version]:
@@ -106,7 +132,7 @@ class _Planner:
         """The two pages of a move are written together or not at all. Dropping one can spoil another move."""
         while unsafe := [
             (move, version)
-            for move in (self._comparison.moves.all if self._carried else ())
+            for move in (self._comparison.moves.values() if self._carried else ())
             for version in self._site.live_versions(move.origin.set_index)
             if not self._keeps_entry(move, version)
         ]:
@@ -146,28 +172,8 @@ class _Planner:
     def finish(self) -> Patch:
         for path, reason in self._site.unreadable.items():
             self._leave(path, _UNREADABLE(reason=Trusted(reason)))
-        writes: dict[str, bytes | None] = {}
-        for carried in self._carried.values():
-            if carried.after.path != carried.before.path:
-                writes[carried.before.path] = None
-            if (content := self._bytes(carried)) != self._site.change.head.read(carried.after.path):
-                writes[carried.after.path] = content
-        copies = [
-            Copy(c.after.version, c.before.path, c.after.path, c.before.new, c.after.new)
-            for c in self._carried.values()
-        ]
-        claims = [
-            _CLAIM(api=claim.api, versions=claim.versions)
-            for claim in find_claims(page_changes(copies, self._site.vocabulary))
-        ]
-        cautions: list[Text] = [
-            _NAMES_VERSION(path=carried.after.path, version=carried.named_versions)
-            for carried in self._carried.values()
-            if carried.named_versions
-        ]
-        return Patch(
-            files=writes, declined=tuple(dict.fromkeys(self._left)), cautions=tuple(cautions), untested=tuple(claims)
-        )
+        patch = patch_of(list(self._carried.values()), self._site.change.head, self._site.vocabulary)
+        return replace(patch, declined=tuple(dict.fromkeys(self._left)))
 
     def _reaches(self, source: Version, target: Version, versions: Sequence[Version]) -> bool:
         if self._targets:
@@ -176,35 +182,16 @@ class _Planner:
 
     def _note_arrival(self, subject: LogicalPage, sources: Sequence[Copy], version: Version) -> None:
         target = self._site.copy_on_target_branch(subject, version)
-        lapses = [lapse for source in sources if target for lapse in self._comparison.lapses(subject, source, target)]
-        if not all(lapse.is_cosmetic for lapse in lapses):
+        results = [result for source in sources if target for result in self._comparison.merge(subject, source, target)]
+        if not all(result.is_cosmetic for result in results):
             self._left.append(_ARRIVED(version=version.label))
 
     def _keeps_entry(self, move: EntryMove, version: Version) -> bool:
-        """Whether the version ends up listing the entry as often as it does now, and saying the same unless edited."""
-        subjects = (move.origin, move.destination)
-        if not any((subject, version) in self._carried for subject in subjects):
-            return True
-        copies = [self._site.copy(subject, version) for subject in subjects]
-        planned = [
-            c.after if (c := self._carried.get((s, version))) else copy
-            for s, copy in zip(subjects, copies, strict=True)
-        ]
-        now, then = (
-            [b for copy in side if copy and (b := find_entry(copy.new, move.api))] for side in (copies, planned)
-        )
-        if not now or len(then) != 1:
-            return len(now) == len(then)
-        source = self._site.copy(move.origin, move.made_in)
-        was = find_entry(source.old if source else None, move.api)
-        return any(block and not first_difference(now[-1], block, self._site.vocabulary) for block in (then[0], was))
-
-    def _bytes(self, carried: Carried) -> bytes | None:
-        head, content = self._site.change.head, carried.after.new
-        if not isinstance(content, Page):
-            return content
-        saved_like = head.read(carried.before.path) or head.read(carried.sources[0].path) or b""
-        return rewritten(saved_like, expand(content.text, carried.after.version))
+        carried = [self._carried.get((subject, version)) for subject in (move.origin, move.destination)]
+        copies = (self._site.copy(subject, version) for subject in (move.origin, move.destination))
+        before = [copy.new if copy else None for copy in copies]
+        after = [each.after.new if each else content for each, content in zip(carried, before, strict=True)]
+        return not any(carried) or move.is_safe(before, after, self._site.vocabulary)
 
     def _leave(self, path: str, reason: Text) -> None:
         self._left.append(_LEFT(path=path, reason=reason))

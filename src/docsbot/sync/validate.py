@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from docsbot.model.cache import scoped_cache
-from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, split_row
+from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, split_row, width
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 
@@ -48,7 +48,7 @@ def _flaws(text: str, paired_tags: frozenset[str]) -> Counter[str]:
     flaws["ragged row"] = _ragged_rows(visible)
     flaws["repeated key"] = _repeated_keys(text)
     underlined = re.findall(r"(?m)^(\S.*)\n(([=~^-])\3{3,}+)$", text)
-    flaws["short underline"] = sum(len(title) > len(underline) for title, underline, _ in underlined)
+    flaws["short underline"] = sum(width(title) > len(underline) for title, underline, _ in underlined)
     return flaws
 
 

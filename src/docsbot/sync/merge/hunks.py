@@ -82,14 +82,18 @@ def is_filler(block: Block) -> bool:
 
 def made_word_for_word(inputs: MergeInputs, ours: Sequence[BlockHunk]) -> set[BlockHunk]:
     """The source's prose edits for which the target adds and drops the same words, however its lines are broken."""
-    passages = [] if inputs.target_base is inputs.target else _passages(inputs.base, inputs.new, ours)
+    passages = (
+        []
+        if inputs.target_before is inputs.target_after
+        else _passages(inputs.source_before, inputs.source_after, ours)
+    )
     if not passages:
         return set()
-    theirs = _passages(inputs.target_base, inputs.target, hunks(inputs.target_base, inputs.target))
+    theirs = _passages(inputs.target_before, inputs.target_after, hunks(inputs.target_before, inputs.target_after))
     wanted = Counter(change for change, _ in passages)
     made = defaultdict(list)
     for change, passage in theirs:
-        made[change].append(inputs.heading_above(inputs.target, _start(passage[0])))
+        made[change].append(inputs.heading_above(inputs.target_after, _start(passage[0])))
     total = _total(change for change, _ in passages)
     everywhere = {heading for headings in made.values() for heading in headings}
     all_made = bool(total) and total == _total(change for change, _ in theirs)
@@ -98,7 +102,7 @@ def made_word_for_word(inputs: MergeInputs, ours: Sequence[BlockHunk]) -> set[Bl
         for change, passage in passages
         if all_made or (change and len(made[change]) >= wanted[change])
         if under_one_heading(
-            inputs.heading_above(inputs.new, _start(passage[0])), everywhere if all_made else made[change]
+            inputs.heading_above(inputs.source_after, _start(passage[0])), everywhere if all_made else made[change]
         )
         for hunk in passage
     }

@@ -5,17 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from docsbot.pages.align import align, gaps
+from docsbot.pages.edits import is_blank
 from docsbot.pages.markup import masked, squeezed
 from docsbot.pages.pairing import pair_alike
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.sync.merge.words import Atom, Merged, MergeState, is_too_long, joined, merge_words, overall
 
 _SEPARATOR = re.compile(r"(<br ?/?>\s*|\n\s*(?:[-*+] +)?)", re.IGNORECASE)
-
-
-def is_blank(value: str) -> bool:
-    """A dash says that there is nothing to note."""
-    return value.strip() in ("", "-")
 
 
 def merge_items(base: str, new: str, target: str, vocabulary: Vocabulary) -> Merged:

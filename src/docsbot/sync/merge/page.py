@@ -6,158 +6,128 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from docsbot.model.cache import scoped_cache
+from docsbot.pages.edits import EditProse
 from docsbot.pages.page import Page
-from docsbot.sync.merge.additions import addition_answers
-from docsbot.sync.merge.entry import entry_lag
+from docsbot.sync.merge.additions import merge_additions
+from docsbot.sync.merge.entry import merge_entry
 from docsbot.sync.merge.hunks import BlockHunk, hunks, made_word_for_word, own_edit, respaced
 from docsbot.sync.merge.inputs import MergeInputs
 from docsbot.sync.merge.placement import under_another_heading, window, within
-from docsbot.sync.merge.removals import removal_answers
-from docsbot.sync.merge.steps import BlockMerge, Delete, Replace, Respace, Verb, apply_steps
-from docsbot.sync.merge.text import Lag, Sides, text_lag
+from docsbot.sync.merge.removals import merge_removals
+from docsbot.sync.merge.result import MergeResult
+from docsbot.sync.merge.steps import Delete, Replace, Respace, apply_steps
+from docsbot.sync.merge.text import Sides, merge_text
 
 _MOST_LINES_READ = 50
 
 
 @scoped_cache(64)
-def compare(base: Page, new: Page, target_base: Page, target: Page) -> Sequence[BlockMerge]:
-    if new.text in (base.text, target.text):
+def merge_page(
+    source_before: Page, source_after: Page, target_before: Page, target: Page, same_version: bool = False
+) -> Sequence[MergeResult]:
+    """`same_version` says that the two are copies of one version, as on two branches."""
+    is_edited = target_before is not target
+    if source_after.text in (source_before.text, target.text):
         return []
-    if target_base is not target and own_edit(base, new) == own_edit(target_base, target):
+    if is_edited and own_edit(source_before, source_after) == own_edit(target_before, target):
         return []
-    answers = list(_PageMerge(MergeInputs(base, new, target_base, target)).answers())
-    if not any(answer.verb in ("added", "removed") and not answer.api for answer in answers):
-        return answers
+    results = list(_merge_hunks(MergeInputs(source_before, source_after, target_before, target, same_version)))
+    if not any(result.verb in ("added", "removed") and not (result.api or result.is_cosmetic) for result in results):
+        return results
     # A move can be read as either passage moving, so a target may have the edit without seeming to have made it.
-    from_scratch = answers if target_base is target else compare(base, new, target_base, target_base)
-    steps = [step for answer in from_scratch for step in answer.steps]
-    is_there = (
-        all(answer.steps for answer in from_scratch) and apply_steps(target_base, steps).split() == target.text.split()
+    from_scratch = (
+        merge_page(source_before, source_after, target_before, target_before, same_version) if is_edited else results
     )
-    if is_there and target_base is target:
-        return [replace(answer, weight="cosmetic") for answer in answers]  # Only line breaks changed.
-    return [] if is_there else answers
+    merged = apply_steps(target_before, [step for result in from_scratch for step in result.steps])
+    if not all(result.steps for result in from_scratch) or merged.split() != target.text.split():
+        return results
+    return [] if is_edited else [replace(result, weight="cosmetic") for result in results]  # Only line breaks changed.
 
 
-class _PageMerge:
-    def __init__(self, inputs: MergeInputs) -> None:
-        self.q = inputs
+def _merge_hunks(inputs: MergeInputs) -> Iterator[MergeResult]:
+    found = hunks(inputs.source_before, inputs.source_after)
+    made = made_word_for_word(inputs, found)
+    removals = {hunk: list(merge_removals(inputs, hunk)) for hunk in found if hunk.removed and hunk not in made}
+    leaving = {step.index for results in removals.values() for result in results for step in result.steps}
+    for hunk in found:
+        if hunk not in made:
+            yield from filter(None, (_merge_block(inputs, i, j) for i, j in hunk.changed))
+            yield from _with_gap(inputs, hunk, [*removals.get(hunk, ()), *merge_additions(inputs, hunk, leaving)])
+    yield from _merge_gaps(inputs)
 
-    def answers(self) -> Iterator[BlockMerge]:
-        q = self.q
-        ours = hunks(q.base, q.new)
-        made = made_word_for_word(q, ours)
-        removals = {hunk: list(removal_answers(q, hunk)) for hunk in ours if hunk.removed and hunk not in made}
-        leaving = {step.index for found in removals.values() for answer in found for step in answer.steps}
-        for hunk in ours:
-            if hunk not in made:
-                yield from filter(None, (self._change(i, j) for i, j in hunk.changed))
-                yield from self._respaced(hunk, [*removals.get(hunk, ()), *addition_answers(q, hunk, leaving)])
-        yield from self._spacing()
 
-    def _change(self, i: int, j: int) -> BlockMerge | None:
-        q = self.q
-        old, new = q.base.blocks[i], q.new.blocks[j]
-        k = q.follow(i)
-        if k is None:
-            return self._change_of_lost_block(i, j)
-        their_old, theirs = q.target_base.blocks[q.before.forward[i]], q.target.blocks[k]
-        if new.is_entry:
-            lag = entry_lag(Sides(old, new, their_old, theirs), q.vocabulary)
-        else:
-            lag = text_lag(Sides(old.text, new.text, their_old.text, theirs.text), q.vocabulary, is_field=False)
-            if lag and lag.weight != "cosmetic" and self._is_written_elsewhere(j):
-                return None
-            if lag and lag.state == "missing" and under_another_heading(q, i):
-                lag = replace(lag, text=None, certain=False)
-        return (
-            _answer(lag, "changed" if old.name == new.name or lag.certain else "renamed", new.name, j, k)
-            if lag
-            else None
-        )
-
-    def _is_written_elsewhere(self, j: int) -> bool:
-        """Whether the target's own edit wrote this very line, though not where the pairing of lines expects it."""
-        q, key = self.q, self.q.new.blocks[j].key
-        return (
-            q.is_written_in_target(j)
-            and q.target.keys[key] - q.target_base.keys[key] >= q.new.keys[key] - q.base.keys[key]
-        )
-
-    def _change_of_lost_block(self, i: int, j: int) -> BlockMerge | None:
-        """The source edits a block that the target never had, or one that the change took out of the target."""
-        q = self.q
-        old, new = q.base.blocks[i], q.new.blocks[j]
-        if new.name or old.key == new.key or q.is_written_in_target(j):
+def _merge_block(inputs: MergeInputs, i: int, j: int) -> MergeResult | None:
+    old, new = inputs.source_before.blocks[i], inputs.source_after.blocks[j]
+    edit = EditProse(old.text, new.text)
+    if (k := inputs.follow(i)) is None:
+        is_moot = new.name or old.key == new.key or inputs.is_written_in_target(j)
+        return None if is_moot else _merge_without_twin(inputs, edit, i, j)
+    blocks = Sides(old, new, inputs.target_before.blocks[inputs.base_map.forward[i]], inputs.target_after.blocks[k])
+    if new.is_entry:
+        result = merge_entry(blocks, inputs.vocabulary, inputs.same_version)
+    else:
+        result = merge_text(edit, Sides(*(block.text for block in blocks)), inputs.vocabulary)
+        if result and not result.is_cosmetic and _is_written_elsewhere(inputs, j):
             return None
-        if i not in q.before.forward:
-            return self._reworded_in_target(i, j)
-        k = q.places.get(j)
-        theirs = "" if k is None else q.target.blocks[k].text
-        return BlockMerge(
-            state="differs", verb="changed", source=j, target=k, certain=False, readings=(new.text, theirs)
-        )
-
-    def _reworded_in_target(self, i: int, j: int) -> BlockMerge | None:
-        """The target says it in its own words, but still holds the very words that the edit replaces."""
-        q = self.q
-        dropped = set(q.base.blocks[i].text.split()) - set(q.new.blocks[j].text.split())
-        if not dropped:
-            return None
-        # Everyday words turn up anywhere. A number, a path or an identifier is telling wherever it stands.
-        is_telling = any(re.search(r"[0-9A-Za-z][_/.][0-9A-Za-z]", word) for word in dropped)
-        place = window(q, range(j, j + 1))
-        start, stop = (0, len(q.target.blocks)) if is_telling else (place.start, place.stop)
-        rarest = min((q.own_prose.get(word, []) for word in dropped), key=len)
-        holders = (
-            k
-            for k in within(rarest, start, stop, _MOST_LINES_READ)
-            if dropped.issubset(q.target.blocks[k].text.split())
-        )
-        k = next(holders, None)
-        return None if k is None else BlockMerge(state="missing", verb="changed", source=j, target=k, certain=False)
-
-    def _respaced(self, hunk: BlockHunk, answers: list[BlockMerge]) -> list[BlockMerge]:
-        """Adding or removing blocks can change the blank lines before the next one; that goes with the last step."""
-        step = self._respace(hunk.end)
-        # With lines of the target's own in between, the gap before that block is not the one that changed.
-        steps = (each for answer in answers for each in answer.steps)
-        if (
-            step
-            and answers
-            and answers[-1].steps
-            and any(each.index + isinstance(each, Delete) == step.index for each in steps)
-        ):
-            answers[-1] = replace(answers[-1], steps=(*answers[-1].steps, step))
-        return answers
-
-    def _spacing(self) -> Iterator[BlockMerge]:
-        """Blank lines added or removed between two blocks that are neighbours in all four texts."""
-        q = self.q
-        for i, j in respaced(q.base, q.new):
-            if not (step := self._respace(j)):
-                continue
-            if j == i == step.index == 0 or (q.ours.backward.get(j - 1) == i - 1 and q.follow(i - 1) == step.index - 1):
-                yield BlockMerge(state="missing", verb="changed", weight="cosmetic", source=j, steps=(step,))
-
-    def _respace(self, j: int) -> Respace | None:
-        q = self.q
-        i = len(q.base.blocks) if j == len(q.new.blocks) else q.ours.backward.get(j)
-        k = len(q.target.blocks) if j == len(q.new.blocks) else q.follow(i)
-        if i is None or k is None or not q.target.gaps[k] == q.base.gaps[i] != q.new.gaps[j]:
-            return None
-        return Respace(k, q.new.gaps[j])
+        if result and result.state != "diverged" and under_another_heading(inputs, i):
+            result = replace(result, state="conflict", text=None, certain=False)
+    steps = (Replace(k, result.text),) if result and result.text is not None else ()
+    return result and replace(result, source_block=j, target_block=k, steps=steps)
 
 
-def _answer(lag: Lag, verb: Verb, api: str, source: int, target: int) -> BlockMerge:
-    return BlockMerge(
-        state=lag.state,
-        verb=verb,
-        weight=lag.weight,
-        api=api or None,
-        source=source,
-        target=target,
-        steps=() if lag.text is None else (Replace(target, lag.text),),
-        certain=lag.certain,
-        readings=lag.readings,
-    )
+def _is_written_elsewhere(inputs: MergeInputs, j: int) -> bool:
+    """Whether the target's own edit wrote this very line, though not where the pairing of lines expects it."""
+    key = inputs.source_after.blocks[j].key
+    wanted = inputs.source_after.keys[key] - inputs.source_before.keys[key]
+    return inputs.is_written_in_target(j) and inputs.target_after.keys[key] - inputs.target_before.keys[key] >= wanted
+
+
+def _merge_without_twin(inputs: MergeInputs, edit: EditProse, i: int, j: int) -> MergeResult | None:
+    """The source edits a line that the change took out of the target, or that the target has in its own words."""
+    blocks = inputs.target_after.blocks
+    if i in inputs.base_map.forward:
+        k = inputs.places.get(j)
+        readings = edit.after, "" if k is None else blocks[k].text
+        return MergeResult(edit, "diverged", j, k or 0, certain=False, readings=readings)
+    if not (dropped := set(edit.before.split()) - set(edit.after.split())):
+        return None
+    # Everyday words turn up anywhere. A number, a path or an identifier is telling wherever it stands.
+    is_telling = any(re.search(r"[0-9A-Za-z][_/.][0-9A-Za-z]", word) for word in dropped)
+    place = window(inputs, range(j, j + 1))
+    start, stop = (0, len(blocks)) if is_telling else (place.start, place.stop)
+    rarest = min((inputs.own_prose.get(word, []) for word in dropped), key=len)
+    holders = (k for k in within(rarest, start, stop, _MOST_LINES_READ) if dropped.issubset(blocks[k].text.split()))
+    return next((MergeResult(edit, "conflict", j, k, certain=False) for k in holders), None)
+
+
+def _with_gap(inputs: MergeInputs, hunk: BlockHunk, results: list[MergeResult]) -> list[MergeResult]:
+    """Adding or removing blocks can change the blank lines before the next one; that goes with the last step."""
+    step = _respace(inputs, hunk.end)
+    # With lines of the target's own in between, the gap before that block is not the one that changed.
+    following = (each.index + isinstance(each, Delete) for result in results for each in result.steps)
+    if step and results and results[-1].steps and step.index in following:
+        results[-1] = replace(results[-1], steps=(*results[-1].steps, step))
+    return results
+
+
+def _merge_gaps(inputs: MergeInputs) -> Iterator[MergeResult]:
+    """Blank lines added or removed between two blocks that are neighbours in all four texts."""
+    for i, j in respaced(inputs.source_before, inputs.source_after):
+        if not (step := _respace(inputs, j)):
+            continue
+        follows_same = inputs.source_map.backward.get(j - 1) == i - 1 and inputs.follow(i - 1) == step.index - 1
+        if follows_same or j == i == step.index == 0:
+            edit = EditProse(inputs.source_before.gaps[i], step.gap)
+            yield MergeResult(edit, "clean", j, weight="cosmetic", steps=(step,))
+
+
+def _respace(inputs: MergeInputs, j: int) -> Respace | None:
+    old, new, target = inputs.source_before, inputs.source_after, inputs.target_after
+    i = len(old.blocks) if j == len(new.blocks) else inputs.source_map.backward.get(j)
+    k = len(target.blocks) if j == len(new.blocks) else inputs.follow(i)
+    if i is None or k is None or not target.gaps[k] == old.gaps[i] != new.gaps[j]:
+        return None
+    return Respace(k, new.gaps[j])
+
+
+compare = merge_page

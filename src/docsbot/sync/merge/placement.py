@@ -28,8 +28,8 @@ def window(inputs: MergeInputs, run: range) -> Window:
     marks, places = inputs.landmarks, inputs.places
     before, after = bisect_left(marks, run.start), bisect_left(marks, run.stop)
     above = marks[before - 1] if before else -1
-    below = marks[after] if after < len(marks) else len(inputs.new.blocks)
-    start, stop = places.get(above, -1) + 1, places.get(below, len(inputs.target.blocks))
+    below = marks[after] if after < len(marks) else len(inputs.source_after.blocks)
+    start, stop = places.get(above, -1) + 1, places.get(below, len(inputs.target_after.blocks))
     return Window(start, stop, range(above + 1, run.start), range(run.stop, below))
 
 
@@ -47,7 +47,7 @@ def rivals_at(inputs: MergeInputs, run: range) -> Sequence[int]:
 
 def in_missing_passage(inputs: MergeInputs, run: range) -> bool:
     """Whether the new lines join an old paragraph, table or fence of which the target has nothing."""
-    page, place = inputs.new, window(inputs, run)
+    page, place = inputs.source_after, window(inputs, run)
     first, last = page.passage(run.start), page.passage(run.stop - 1)
     joins = first.start < run.start or last.stop > run.stop
     return (
@@ -59,16 +59,19 @@ def in_missing_passage(inputs: MergeInputs, run: range) -> bool:
 
 def under_another_heading(inputs: MergeInputs, base_index: int) -> bool:
     """Whether a line and its match stand under headings that differ, in sections that share little else."""
-    ours, theirs = inputs.base.section(base_index), inputs.target_base.section(inputs.before.forward[base_index])
-    if not ours or not theirs or ours.start in inputs.before.forward or theirs.start in inputs.before.backward:
+    ours, theirs = (
+        inputs.source_before.section(base_index),
+        inputs.target_before.section(inputs.base_map.forward[base_index]),
+    )
+    if not ours or not theirs or ours.start in inputs.base_map.forward or theirs.start in inputs.base_map.backward:
         return False
-    return len(list(islice((i for i in ours if inputs.before.forward.get(i, -1) in theirs), 2))) < 2
+    return len(list(islice((i for i in ours if inputs.base_map.forward.get(i, -1) in theirs), 2))) < 2
 
 
 def _in_missing_section(inputs: MergeInputs, run: range, place: Window) -> bool:
     """Whether the new blocks stand under a heading that the target does not have."""
-    skipped = within(inputs.new.heading_indexes, place.skipped_before.start, run.start, 1)
-    return bool(skipped) and inputs.new.blocks[run.start].kind != "heading"
+    skipped = within(inputs.source_after.heading_indexes, place.skipped_before.start, run.start, 1)
+    return bool(skipped) and inputs.source_after.blocks[run.start].kind != "heading"
 
 
 def _is_empty(place: Window, leaving: Container[int]) -> bool:
@@ -86,15 +89,15 @@ def place_prose(inputs: MergeInputs, run: range, leaving: Container[int]) -> int
     if _is_empty(place, leaving):
         return place.stop
     inner_gaps = chain(place.skipped_before, (j + 1 for j in place.skipped_after))
-    if any(_is_break(inputs.new, j) for j in inner_gaps):
+    if any(_is_break(inputs.source_after, j) for j in inner_gaps):
         return None
-    starts_paragraph, ends_paragraph = (_is_break(inputs.new, j) for j in (run.start, run.stop))
+    starts_paragraph, ends_paragraph = (_is_break(inputs.source_after, j) for j in (run.start, run.stop))
     if starts_paragraph and ends_paragraph:
-        breaks = list(islice((k for k in range(place.start, place.stop + 1) if _is_break(inputs.target, k)), 2))
+        breaks = list(islice((k for k in range(place.start, place.stop + 1) if _is_break(inputs.target_after, k)), 2))
         return breaks[0] if len(breaks) == 1 else None
     if starts_paragraph != ends_paragraph and not (place.skipped_before or place.skipped_after):
         edge = place.stop if starts_paragraph else place.start
-        return edge if _is_break(inputs.target, edge) else None
+        return edge if _is_break(inputs.target_after, edge) else None
     return None
 
 
@@ -117,15 +120,15 @@ def place_entries(inputs: MergeInputs, run: range, leaving: Container[int]) -> i
 
 
 def _fits(inputs: MergeInputs, run: range, index: int) -> bool:
-    first, target = inputs.new.blocks[run.start], inputs.target.blocks
+    first, target = inputs.source_after.blocks[run.start], inputs.target_after.blocks
     above, below = target[index - 1] if index else None, target[index] if index < len(target) else None
     if first.kind == "row":
         # Between a header and its delimiter row there is no place for a row.
         return bool(above and above.columns == first.columns) and (
-            _is_break(inputs.target, index) or not below or below.kind != "header"
+            _is_break(inputs.target_after, index) or not below or below.kind != "header"
         )
     if first.kind in ("member", "closer"):
-        section = _section_above(inputs.new.blocks, run.start)
+        section = _section_above(inputs.source_after.blocks, run.start)
         inside = section is not None and inputs.places.get(section) == _section_above(target, index)
         return inside and section in inputs.places and inputs.share_a_layout
     splits_something = below is not None and (below.kind in ("member", "closer", "row"))

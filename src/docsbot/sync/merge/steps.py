@@ -1,15 +1,10 @@
-"""What the comparison says of an edit that a target copy does not have, and how to give it the edit."""
+"""The steps that give a page an edit, and taking them."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
 from docsbot.pages.page import Page
-
-Verb = Literal["changed", "added", "removed", "renamed"]
-Weight = Literal["cosmetic", "markup", "wording"]
-"""Cosmetic edits, such as spacing and order, are carried by sync and never reported by check."""
 
 
 class Replace(Struct, frozen=True):
@@ -36,29 +31,6 @@ class Respace(Struct, frozen=True):
 
 
 Step = Replace | Delete | Insert | Respace
-
-
-class BlockMerge(Struct, frozen=True, kw_only=True):
-    """An edit that the target made too, or that does not apply to it, gets no answer."""
-
-    state: Literal["missing", "differs"]
-    verb: Verb
-    weight: Weight = "wording"
-    api: str | None = None
-    tied_to: tuple[str, ...] = ()
-    """The APIs that must follow for this edit to make sense: a new member's class, a removed class's members."""
-    serves: tuple[str, ...] = ()
-    """The new entries or pages without which this new prose has no point."""
-    source: int
-    """The edited block of the source's head; for a removal, the block that follows."""
-    target: int | None = None
-    """The matching block of the target's head, if it has one."""
-    steps: tuple[Step, ...] = ()
-    """What gives the target a missing edit. Empty when the place or the wording is unclear."""
-    certain: bool = True
-    """False when the copies already read differently here, so the edit may not concern the target."""
-    readings: tuple[str, str] = ("", "")
-    """How the source and the target read where they differ."""
 
 
 def apply_steps(page: Page, steps: Sequence[Step]) -> str:
