@@ -1,6 +1,8 @@
 # Ascend Extension for PyTorch: one directory of API support pages for each PyTorch version.
 language: zh
 
+docs: ["docs/*"]
+
 versions:
   dirs:
     - docs/zh/api/native_api/pytorch_*

@@ -1,4 +1,6 @@
 # Docusaurus: `docs` is the next version, and each release is a snapshot of it.
+docs: ["docs/*", "website/docs/*", "*versioned_docs/*", "*i18n/*/docusaurus-plugin-content-docs/*"]
+
 versions:
   dirs:
     - docs

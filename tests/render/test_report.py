@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from docsbot.model.findings import Finding
-from docsbot.model.messages import Message, as_text
+from docsbot.model.messages import Message
 from docsbot.model.report import EditSummary, Preview, Report, Waiver
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
@@ -90,7 +90,7 @@ def quoting(text, count=1):
     return Report(
         pages=(text,),
         findings=findings,
-        edits=(EditSummary(text, as_text(text), (text,)),) * count,
+        edits=(EditSummary(text, Message("notes", "")(), (text,)),) * count,
         waivers=(Waiver((text,), (text,), text),),
         previews=(Preview(text, f"https://example.org/{text}"),) * count,
         file_url="https://example.org/{path}",

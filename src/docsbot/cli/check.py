@@ -4,15 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from docsbot.cli.evidence_options import add_evidence_options, read_evidence
-from docsbot.cli.options import add_change_options, open_change, read_text
+from docsbot.cli.options import add_change_options, read_text
+from docsbot.cli.review_options import add_review_options, open_reviewed, review_inputs
 from docsbot.model.report import Report
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
 from docsbot.render.json import render_json
 from docsbot.render.terminal import render_terminal, wants_colour
 from docsbot.review.check import check
-from docsbot.review.context import ReviewInputs
 
 _FORMATS: dict[str, Callable[[Report], str]] = {
     "text": lambda report: render_terminal(report, colour=wants_colour()),
@@ -24,6 +26,7 @@ _FORMATS: dict[str, Callable[[Report], str]] = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_change_options(parser, head=True)
+    add_review_options(parser)
     add_evidence_options(parser)
     parser.add_argument("--description", type=Path, metavar="FILE", help="the pull request's description")
     parser.add_argument("--pr", type=int, metavar="N", help="the pull request's number, for preview links")
@@ -31,9 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with open_change(options) as (change, settings), read_evidence(options, settings) as evidence:
-        inputs = ReviewInputs(
-            description=read_text(options.description), evidence=lambda _: evidence, pull_request=options.pr
+    with open_reviewed(options) as (change, settings), read_evidence(options, settings) as evidence:
+        inputs = replace(
+            review_inputs(options),
+            description=read_text(options.description),
+            evidence=lambda _: evidence,
+            pull_request=options.pr,
         )
         report = check(change, settings, inputs)
     print(_FORMATS[options.format](report))

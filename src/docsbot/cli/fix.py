@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from docsbot.cli.options import add_change_options, open_change
+from docsbot.cli.options import add_change_options
+from docsbot.cli.review_options import add_review_options, open_reviewed, review_inputs
 from docsbot.git import WorkTree
 from docsbot.model.messages import Message
 from docsbot.review.check import check
@@ -20,12 +21,13 @@ LEFT = Message(
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_change_options(parser, head=False)
+    add_review_options(parser)
     parser.add_argument("--dry-run", action="store_true", help="say what would be fixed, and write nothing")
 
 
 def run(options: Namespace) -> int:
-    with open_change(options) as (change, settings):
-        findings = check(change, settings).findings
+    with open_reviewed(options) as (change, settings):
+        findings = check(change, settings, review_inputs(options)).findings
         patch = plan_fix(change.head, findings)
         if not options.dry_run:
             WorkTree(change.repository).write(patch.files)

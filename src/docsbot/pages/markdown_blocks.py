@@ -46,7 +46,12 @@ def literal_spans(text: str) -> Iterator[tuple[int, int]]:
                 {"Code": _}
                 | {"InlineMath": _}
                 | {"DisplayMath": _}
-                | {"Start": {"CodeBlock": _} | {"MetadataBlock": _} | {"Link": {"link_type": "Shortcut" | "Collapsed"}}}
+                | {
+                    "Start": {"CodeBlock": _}
+                    | {"MetadataBlock": _}
+                    | {"Link": {"link_type": "Shortcut" | "Collapsed" | "Email"}}
+                }
+                | {"Start": {"Image": {"link_type": "Shortcut" | "Collapsed"}}}
             ) if span["start"] >= offset:
                 start = position + len(content[offset : span["start"]].decode())
                 offset, position = span["end"], start + len(content[span["start"] : span["end"]].decode())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice, takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -21,12 +22,15 @@ _SLIPPED_DIRECTIVE = re.compile(
 _LABEL = re.compile(r"\.\. +_(?! )`?([^`:]++)`?:$|:name: ++(.+)")
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)]|#\.)(?: |$)")
 _TABLE_BORDER = re.compile(r"\+[-=][-=+]++$|=++(?: ++=++)++$")
-# The content of any other directive is prose.
-_VERBATIM_DIRECTIVES = (
-    *("code", "code-block", "sourcecode", "parsed-literal", "doctest", "testcode", "testoutput", "ipython", "plot"),
-    *("math", "raw", "toctree", "autosummary", "graphviz", "mermaid"),
-)
 _PROSE_ARGUMENTS = ("note", "warning", "tip", "hint", "important", "attention", "caution", "danger", "seealso")
+# The content of any other directive is left alone. An extension's may well be code.
+_PROSE_DIRECTIVES = (
+    *_PROSE_ARGUMENTS,
+    *("error", "admonition", "topic", "sidebar", "rubric", "epigraph", "highlights", "pull-quote", "compound"),
+    *("container", "only", "image", "figure", "table", "csv-table", "list-table", "hlist", "todo", "tabs", "tab"),
+    *("versionadded", "versionchanged", "deprecated", "describe", *_PYTHON_OBJECTS),
+)
+_MARKERS_BEFORE_BLOCK = re.compile(r" *+(?:(?:[-*+]|\d++[.)]|#\.|:[^:`]++:) ++)++(?=\.\. |>>> )")
 
 
 class Directive(Struct, frozen=True):
@@ -57,6 +61,8 @@ class Outline(Struct, frozen=True):
 
 def parse_rst(lines: Sequence[str]) -> Outline:
     page = Outline({}, {}, {}, [], [])
+    # A directive can start on the line of a list's bullet, and is then read as if indented that far.
+    lines = [_without_markers(line) if ".. " in line or ">>> " in line else line for line in lines]
     number = 1
     while number <= len(lines):
         line = lines[number - 1]
@@ -81,6 +87,11 @@ def indent_of(line: str) -> int:
 
 def is_bullet(line: str) -> bool:
     return bool(_BULLET.match(line.lstrip()))
+
+
+def _without_markers(line: str) -> str:
+    markers = _MARKERS_BEFORE_BLOCK.match(line)
+    return " " * markers.end() + line[markers.end() :] if markers else line
 
 
 def _read(page: Outline, lines: Sequence[str], number: int) -> tuple[LineKind, int]:
@@ -154,11 +165,15 @@ def _read_explicit(page: Outline, lines: Sequence[str], number: int) -> tuple[Li
         return "verbatim", _end_of_block(lines, number, indent)
     page.directives.append(directive)
     name = directive.name
-    if name in _VERBATIM_DIRECTIVES:
-        return "directive", _end_of_block(lines, number, indent)
     last = number
     while name not in _PROSE_ARGUMENTS and last < len(lines) and _is_header(lines[last], indent, name):
         last += 1
+    is_prose = name in _PROSE_DIRECTIVES or name.startswith("py:")
+    # With another delimiter or quote, any mark in a row may be part of the table.
+    if not is_prose or any(
+        re.match(r" *+:(?:delim|quote|escape):", option) for option in takewhile(str.strip, islice(lines, number, None))
+    ):
+        return "directive", _end_of_block(lines, number, indent)
     return "directive", last
 
 

@@ -37,6 +37,10 @@ _ALL_CLEAR = Message("Nothing to change.", "没有需要修改的地方。")
 _TO_LOOK_AT = Counted("{count} things to look at.", "有 {count} 处需要确认。", "One thing to look at.")
 _ADD_TEST = Message("One thing to add: how you tested this.", "还请补充：你是如何测试的。")
 _ALSO_ADD_TEST = Message("Please also say how you tested this.", "另请补充测试依据。")
+_SOME_CELLS = Message(
+    "Tested in full on {passed} of the {total} claimed combinations of version and hardware.",
+    "声明的 {total} 个版本与硬件组合中，{passed} 个已完整通过测试。",
+)
 _ALL_PASSED = Message("Every claim passed a test.", "所有支持声明均已通过测试。")
 
 
@@ -65,7 +69,10 @@ def headline(report: Report) -> str:
     if len(warnings) > len(others):
         sentences.append((_ALSO_ADD_TEST if others else _ADD_TEST).format(language))
     elif report.claims and all(claim.verdict == "passed" for claim in report.claims):
-        sentences.append(_ALL_PASSED.format(language))
+        cells = [cell.verdict == "passed" for claim in report.claims for cell in claim.cells]
+        sentences.append(
+            (_ALL_PASSED if all(cells) else _SOME_CELLS).format(language, passed=sum(cells), total=len(cells))
+        )
     return run_together(sentences, language)
 
 

@@ -9,12 +9,16 @@ from docsbot.model.settings.review import ReviewSettings
 from docsbot.pages.align import align
 from docsbot.pages.markup import squeezed
 from docsbot.pages.page import Page
+from docsbot.review.context import Review
 from docsbot.site.docs_tree import DocsTree
 from docsbot.site.versions import Version
 
 
 class DocsPage:
     """Any page of the docs. A rule whose scope is a subclass sees only the pages that the subclass takes."""
+
+    review: Review
+    """For a rule that needs more than the page and its own side of the change."""
 
     def __init__(
         self, path: str, text: str, site: DocsTree, parsed: Page | None = None, version: Version | None = None

@@ -13,8 +13,13 @@ HAN = "\u4e00-\u9fff"
 HIDDEN = "\0"
 
 _ADDRESS_OR_FORMULA = r"(?:https?://|www\.|(?<!\.)\.{1,2}/|[A-Z]:\\)[^\s<>)，。；）]++|\$\$?[^$\n]{1,500}+\$"
-_RST_NAME = r"\|(?!\s)[^|\n]{1,100}+(?<!\s)\||\[[^][\s]{1,100}+\]_"
-_HTML = COMMENT + r"|(?s:<(pre|code|script|style)\b.*?(?:</\1>|\Z))|<[A-Za-z/!](?:[^<>\n]|\n(?!\n))*+>|&\w++;"
+_EXTENSION = (
+    r"\.(?:[a-z]{1,2}[a-z0-9]|[ch]|html|ipynb|jpeg|jsonl?|toml|webp|xlsx|docx|pptx|yaml|pd[a-z]++)(?![A-Za-z0-9_.(])"
+)
+_PATH = r"[~.]?[/\\]\w|[A-Za-z0-9_.-]++[/\\][^\0-~]|[^/\\]*?[A-Za-z0-9][/\\][^/\\]++[/\\]"
+_TEMPLATE = r"\{\{.{0,500}?\}\}|\{%.{0,500}?%\}|\{[#:.][^}\n]*+\}|\[\[[^]\n]++\]\]|\\."
+_RST_NAME = r"(?<!\w)[^\W_]++_++(?![A-Za-z0-9_])|\|(?!\s)[^|\n]{1,100}+(?<!\s)\||\[[^][\s]{1,100}+\]_"
+_HTML = COMMENT + r"|(?s:<(pre|code|script|style)\b.*?(?:</\1>|\Z))|<[A-Za-z/!](?:[^<>\n]|\n(?!\n))*+>|&#?\w++;"
 _LINK_TARGET = r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|\]\[[^][\n]*+\]|\[\^[^][\n]++\]|(?m:^\[[^][\n]++\]:.*|^\(.*\)=$)"
 _QUOTED_CODE = r"`[^`\n]++`"
 
@@ -38,7 +43,7 @@ def _readable(passage: Passage) -> str:
     if passage.is_csv_row:
         # Only a comma inside a quoted cell is punctuation.
         text = re.sub(r'"[^"]*+"|,', lambda found: HIDDEN if found[0] == "," else found[0], text)
-    return _hide(f"{_ADDRESS_OR_FORMULA}|{_RST_NAME}", text)
+    return _without_files(_hide(rf"{_ADDRESS_OR_FORMULA}|{_RST_NAME}|\\.", text))
 
 
 def _unreadable(markup: Markup) -> list[tuple[int, int]]:
@@ -49,17 +54,33 @@ def _unreadable(markup: Markup) -> list[tuple[int, int]]:
 
 
 def _markdown_prose(page: TextPage, lines: dict[int, str]) -> dict[int, str]:
-    hidden = f"{_HTML}|{_LINK_TARGET}|{_QUOTED_CODE}|{_ADDRESS_OR_FORMULA}"
+    hidden = f"{_HTML}|{_LINK_TARGET}|{_QUOTED_CODE}|{_ADDRESS_OR_FORMULA}|{_TEMPLATE}"
     kept = {number: line for number, line in enumerate(page.lines, 1) if not _is_idle_row(page, number)}
     text = "\n".join(kept.values())
     readable = dict(zip(kept, _hide(hidden, _hidden(text, literal_spans(text))).split("\n"), strict=True))
     comments = {number for number, line in lines.items() if line.lstrip().startswith("# ")}
     for block in page.blocks if comments else ():
-        if isinstance(block, CodeBlock) and block.language not in ("markdown", "md"):
+        if isinstance(block, CodeBlock) and _has_hash_comments(block):
             for number in comments.intersection(range(block.line, block.line + block.code.count("\n"))):
                 # A comment is prose, but may quote code, whose punctuation must stay.
-                readable[number] = _hide("[,;?]", _hide(hidden, lines[number]))
-    return {number: readable[number] for number in lines}
+                readable[number] = _hide("[,;?:.]", _hide(hidden, lines[number]))
+    return {number: _without_files(readable[number]) for number in lines}
+
+
+def _has_hash_comments(block: CodeBlock) -> bool:
+    """In a long string or a here-document, a line that looks like a comment is data."""
+    is_known = block.language in ("python", "py", "bash", "sh", "shell")
+    return is_known and not re.search("\"\"\"|'''|<<", block.code)
+
+
+def _without_files(text: str) -> str:
+    """Chinese has no spaces, so a file's name cannot be told from the words before it, and those are hidden too."""
+    spans = []
+    for run in re.finditer(r"[\w@./\\~-]++", text):
+        extension = max((found.end() for found in re.finditer(_EXTENSION, run[0])), default=0)
+        if re.match(_PATH, run[0]) or extension:
+            spans.append((run.start(), run.start() + extension if extension else run.end()))
+    return _hidden(text, spans)
 
 
 def _is_idle_row(page: TextPage, number: int) -> bool:

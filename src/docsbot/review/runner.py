@@ -8,7 +8,7 @@ from docsbot.model.messages import sentences
 from docsbot.model.settings import Settings
 from docsbot.review.catalog import active_rules
 from docsbot.review.context import Review
-from docsbot.review.opening import open_pages, open_versioned
+from docsbot.review.opening import open_pages, open_versioned, page_kinds
 from docsbot.review.page import DocsPage, most_specific
 from docsbot.review.rule import Rule
 from docsbot.review.silencing import is_silenced
@@ -21,8 +21,7 @@ Found = tuple[Rule, Violation]
 
 
 def run_rules(review: Review, rules: Sequence[Rule]) -> list[Finding]:
-    kinds = [rule.scope for rule in rules if issubclass(rule.scope, DocsPage)]
-    pages = {page.path: page for page in open_pages(review, kinds)}
+    kinds, pages = page_kinds(review), {page.path: page for page in open_pages(review)}
     by_path: defaultdict[str, list[Found]] = defaultdict(list)
     for rule in rules:
         for found in rule.check(review) if rule.scope is Review else ():

@@ -8,7 +8,8 @@ from functools import cached_property
 from msgspec import Struct
 
 from docsbot.model.settings.review import ReviewSettings
-from docsbot.pages.markdown_blocks import MarkdownBlock, hard_breaks, parse_blocks
+from docsbot.pages.markdown_blocks import CodeBlock, MarkdownBlock, hard_breaks, parse_blocks
+from docsbot.pages.markup import plain
 from docsbot.pages.rst import Outline, parse_rst
 from docsbot.pages.rst_inline import Markup, scan
 from docsbot.review.page import DocsPage
@@ -26,6 +27,19 @@ class TextPage(DocsPage):
     @cached_property
     def hard_breaks(self) -> Collection[int]:
         return hard_breaks(self.text) if self.path.endswith(".md") else ()
+
+    @cached_property
+    def code_lines(self) -> set[int]:
+        """The lines in which every character is shown or run as it is."""
+        blocks = (block for block in self.blocks if isinstance(block, CodeBlock))
+        return {block.line + offset for block in blocks for offset in range(block.code.count("\n"))}
+
+    def title_at(self, number: int) -> str | None:
+        """The words of the heading on this line, from which sites make its anchor."""
+        is_heading = re.match(r"[\s>]*+#{1,6}\s", self.line(number)) or re.fullmatch(
+            r" *+(=++|-++) *+", self.line(number + 1)
+        )
+        return plain(self.line(number)) if is_heading and number not in self.code_lines else None
 
 
 class Passage(Struct, frozen=True, dict=True):
@@ -58,6 +72,13 @@ class RstPage(TextPage):
     @cached_property
     def rst(self) -> Outline:
         return parse_rst(self.lines)
+
+    @cached_property
+    def code_lines(self) -> set[int]:
+        return {number for number, kind in self.rst.kinds.items() if kind == "verbatim"}
+
+    def title_at(self, number: int) -> str | None:
+        return self.rst.titles.get(number)
 
     @cached_property
     def passages(self) -> list[Passage]:

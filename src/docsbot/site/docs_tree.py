@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import unquote
 
+from docsbot.model.paths import join
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
@@ -12,6 +14,7 @@ from docsbot.pages.signatures import Signature, parse_signature
 
 _SPHINX_LABELS = ("genindex", "modindex", "py-modindex", "search")
 _LONGEST_FILE_NAME = 255
+_TITLE_REFERENCE = re.compile(r"#([^\s#)>\"'`]++)|`([^`<]++)`_|<([^<>]+)_?>`|:ref:`(?:[^`<:]++:)?([^`<]++)`")
 
 
 class DocsTree:
@@ -82,6 +85,21 @@ class DocsTree:
         label = label.lower()
         return label in self.mentions and sum(known.lower() == label for known in self._definitions) == 1
 
+    @cached_property
+    def has_default_role(self) -> bool:
+        """Whether Sphinx's settings give single backticks a meaning."""
+        return bool(re.search(r"(?m)^default_role *=", self.text(join(self.settings.root, "conf.py"))))
+
+    @cached_property
+    def _referenced_titles(self) -> set[str]:
+        lines = (line for _, _, line in self.files.grep("[^ #]#[^ #]|`_|:ref:", f"{self.settings.root or '.'}/*"))
+        names = [name for line in lines for found in _TITLE_REFERENCE.findall(line) for name in found if name]
+        return {_letters(re.sub(r"-\d+$", "", name)) for name in names} | {_letters(name) for name in names}
+
+    def refers_to_title(self, title: str) -> bool:
+        """Whether some link may lead to a heading of this title, on any page, however its anchor is spelt."""
+        return _letters(title) in self._referenced_titles
+
     def api_page(self, api: str) -> str | None:
         if not (style := self.settings.api):
             return None
@@ -113,6 +131,10 @@ class DocsTree:
     def mapped_apis(self) -> set[str | None]:
         style = self.settings.mapping
         return {style.api_of(path) for top in style.dirs for path in self.files.files(top)} if style else set()
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", unquote(name)).casefold()
 
 
 def _declares_the_page(directive: Directive) -> bool:

@@ -27,11 +27,13 @@ class Version(Struct, frozen=True):
     frozen: bool = False
     stage: tuple[int, int] = (len(_STAGES), 0)
     """Orders the prereleases of one number, and puts the release after them."""
+    rank: int = 0
+    """Its place in `versions.order`, or else that of the listed version that it follows."""
 
     @property
-    def order(self) -> tuple[bool, tuple[int, ...], tuple[int, int]]:
+    def order(self) -> tuple[int, bool, tuple[int, ...], tuple[int, int]]:
         """Oldest first. A directory with no number holds the version being written, so it is the newest."""
-        return not self.number, self.number, self.stage
+        return self.rank, not self.number, self.number, self.stage
 
     def is_called(self, name: str) -> bool:
         """People write 2.9 for 2.9.0 and 2.7 for 2.7.1, with or without a `v`, or give the directory."""
@@ -90,19 +92,33 @@ def is_maintained(version: Version, versions: Sequence[Version], settings: Versi
 
 def _find_set(snapshot: Tree, patterns: Sequence[str], settings: VersionSettings) -> list[Version]:
     found = {}
+    listed = [_version(directory.strip("/"), directory) for directory in settings.order]
     for pattern in patterns:
         for directory in snapshot.glob(pattern, "directory"):
             version = _version(directory, pattern)
             # A glob also catches neighbours such as `faq`. A directory without a number has to be named in full.
-            if version.number or not is_glob(pattern):
+            if version.number or not is_glob(pattern) or _listed_at(version, listed) is not None:
                 frozen = any(version.is_called(name) or _matches(directory, name) for name in settings.frozen)
-                found[directory] = replace(version, frozen=frozen)
+                found[directory] = replace(version, frozen=frozen, rank=_rank(version, listed))
     # Only one version can be the one being written. A preset lists the places where it may be, the likeliest last.
-    unnumbered = [version for version in found.values() if not version.number]
+    unnumbered = [version for version in found.values() if not version.number and _listed_at(version, listed) is None]
     return sorted(
-        [*(version for version in found.values() if version.number), *unnumbered[-1:]],
-        key=lambda version: version.order,
+        (version for version in found.values() if version not in unnumbered[:-1]), key=lambda each: each.order
     )
+
+
+def _listed_at(version: Version, listed: Sequence[Version]) -> int | None:
+    """Another set, such as a translation, has the same versions in other directories."""
+    same = (n for n, each in enumerate(listed) if each.directory == version.directory)
+    return next(same, next((n for n, each in enumerate(listed) if each.label == version.label), None))
+
+
+def _rank(version: Version, listed: Sequence[Version]) -> int:
+    """A release that is not listed follows the one before it by number, so the list need not grow with each."""
+    if (place := _listed_at(version, listed)) is not None:
+        return place
+    earlier = [n for n, each in enumerate(listed) if each.order < version.order]
+    return max(earlier, key=lambda n: listed[n].order, default=-bool(listed)) if version.number else len(listed)
 
 
 def _version(directory: str, pattern: str) -> Version:

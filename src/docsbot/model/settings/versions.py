@@ -10,6 +10,8 @@ from docsbot.model.settings.section import Section
 class VersionSettings(Section, frozen=True):
     dirs: tuple[str, ...] = ()
     other_sets: tuple[tuple[str, ...], ...] = ()
+    order: tuple[str, ...] = ()
+    """Directories, oldest first, where their names do not tell."""
     frozen: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     policy: Literal["all", "forward"] = "all"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.markup import width
-from docsbot.pages.rst import indent_of
+from docsbot.pages.rst import indent_of, is_bullet
 from docsbot.review.rule import insert, replace, rule, violation
 from docsbot.review.styled_page import RstPage
 
@@ -34,7 +34,7 @@ NO_IMAGE = Message("There is no image at {path}.", "找不到图片 {path}。")
 )
 def malformed_directive(page: RstPage) -> Iterator[Violation]:
     for directive in page.rst.directives:
-        if directive.is_mistyped:
+        if directive.is_mistyped and not is_bullet(page.line(directive.line)):
             line, right = page.line(directive.line), f".. {directive.name}::"
             end = directive.column if directive.argument else len(line.rstrip())
             edit = TextEdit(directive.line, indent_of(line), end, right + " " * bool(directive.argument))
@@ -57,6 +57,8 @@ def blank_line(page: RstPage) -> Iterator[Violation]:
         number, name = directive.line, f".. {directive.name}::"
         line, below = page.line(number), page.line(number + 1)
         above = page.line(number - 1)
+        if is_bullet(line) or line.lstrip().startswith(":"):
+            continue  # It is the start of a list's item.
         # Indented under a bold caption, it is that term's definition, which renders well.
         is_definition = above.rstrip().endswith("**") and indent_of(line) > indent_of(above)
         if page.rst.kinds.get(number - 1) == "text" and not is_definition:

@@ -20,6 +20,7 @@ NEEDS_SPACE = Message(
     "{markup} is not rendered unless a space separates it from the text beside it.",
     "{markup} 与相邻文字之间需要空格，否则无法正常渲染。",
 )
+SINGLE = Message("To show it as code, write {right}.", "如需显示为代码，请写作 {right}。")
 MARKDOWN = Message(
     "{written} is Markdown; in this file write {right}.", "{written} 是 Markdown 写法，在 rst 中应写作 {right}。"
 )
@@ -69,6 +70,30 @@ def markup_spacing(page: RstPage) -> Iterator[Violation]:
 
 
 @rule(
+    "rst/single-backticks",
+    "note",
+    RstPage,
+    Message(
+        "Code stands between single backticks, which show it in italics and not as code.",
+        "代码用单个反引号括起，会显示为斜体而不是代码。",
+    ),
+    bad="输入 `x` 不能为空。\n",
+    good="输入 ``x`` 不能为空。\n",
+)
+def single_backticks(page: RstPage) -> Iterator[Violation]:
+    if page.site.has_default_role or ".. default-role::" in page.text:
+        return
+    for passage in page.passages:
+        for markup in passage.markup:
+            is_code = markup.kind == "interpreted" and re.fullmatch(r"[\w.*=()\[\],'\" -]++", markup.content, re.ASCII)
+            # A role can follow its text too, and a title in italics is what the marks are for.
+            is_meant = passage.text.startswith(":", markup.end) or re.search("[A-Za-z] [A-Za-z]", markup.content)
+            if is_code and not (is_meant or _repairs(passage, markup) or passage.is_csv_row):
+                edits = [insert(*passage.place(offset), "`") for offset in markup.inner]
+                yield violation(edits[0].line, SINGLE, *edits, right=f"``{markup.content}``")
+
+
+@rule(
     "rst/markdown",
     "warning",
     RstPage,
@@ -100,8 +125,7 @@ def markdown(page: RstPage) -> Iterator[Violation]:
 
 def _repairs(passage: Passage, markup: Markup) -> list[TextEdit]:
     """Edits to the marks alone, which leave the content free for other rules to fix."""
-    inner_start = markup.content_start + len(markup.content) - len(markup.content.lstrip())
-    inner_end = markup.content_start + len(markup.content.rstrip())
+    inner_start, inner_end = markup.inner
     opening, closing = passage.text[markup.start : inner_start], passage.text[inner_end : markup.end]
     underscores = closing[len(closing.rstrip("_")) :]
     return [
@@ -117,7 +141,11 @@ def _repairs(passage: Passage, markup: Markup) -> list[TextEdit]:
 def _link_slip(passage: Passage, markup: Markup) -> list[TextEdit]:
     """The space before a link's address, and the underscore after it, are easily left out."""
     caption, _, address = markup.content.rpartition("<")
-    if markup.kind not in ("link", "interpreted") or not re.fullmatch(r"https?://[^\s>]++>", address):
+    if (
+        markup.kind not in ("link", "interpreted")
+        or caption.endswith("\\")
+        or not re.fullmatch(r"https?://[^\s>]++>", address)
+    ):
         return []
     edits = [insert(*passage.place(markup.content_start + len(caption)), " ")] if caption[-1:].strip() else []
     if markup.kind == "interpreted":

@@ -18,7 +18,7 @@ HARD_BREAK = Message(
 )
 NO_FINAL_NEWLINE = Message("End the file with a line break.", "文件末尾缺少换行符。")
 
-_FULL_WIDTH = {",": "，", ";": "；", "?": "？"}
+_FULL_WIDTH = {",": "，", ";": "；", "?": "？", ":": "：", ".": "。"}
 
 
 @rule(
@@ -34,7 +34,9 @@ def cjk_spacing(page: TextPage) -> Iterator[Violation]:
     for number, text in prose(page).items():
         for gap in re.finditer(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])", text):
             at = gap.start()
-            yield violation(number, NEEDS_SPACE, insert(number, at, " "), text=f"{text[at - 1]} {text[at]}")
+            yield violation(
+                number, NEEDS_SPACE, _unless_linked(page, insert(number, at, " ")), text=f"{text[at - 1]} {text[at]}"
+            )
 
 
 @rule(
@@ -47,13 +49,17 @@ def cjk_spacing(page: TextPage) -> Iterator[Violation]:
     good="输入的形状，不能为空。\n",
 )
 def punctuation(page: TextPage) -> Iterator[Violation]:
-    beside_chinese = rf"(?<=[{HAN}])[,;?] *+|[,;] *+(?=[{HAN}])"
+    # Two colons open a literal block, and a full stop before a letter or a digit is part of a name.
+    ending = rf"(?::(?![:/`{HIDDEN}A-Za-z*])|\.(?=$|[{HAN}]| (?! *+\|)))"
+    beside_chinese = rf"(?<=[{HAN}])(?:[,;?]|{ending}) *+|[,;] *+(?=[{HAN}])"
     for number, text in prose(page).items():
         for mark in re.finditer(beside_chinese, text):
             half, after = mark[0][0], text[mark.end() : mark.end() + 1]
+            if half == ":" and text.lstrip(" -*>").startswith((":", "..")):
+                continue  # It ends the name of a field or of a directive.
             # Markup and a table's next bar keep the space before them.
-            end = mark.start() + 1 if after in ("", "|", HIDDEN) else mark.end()
-            edit = TextEdit(number, mark.start(), end, _FULL_WIDTH[half])
+            end = mark.start() + 1 if after in ("", "|", "*", "_", HIDDEN) else mark.end()
+            edit = _unless_linked(page, TextEdit(number, mark.start(), end, _FULL_WIDTH[half]))
             yield violation(number, HALF_WIDTH, edit, half=half, full=_FULL_WIDTH[half])
 
 
@@ -71,8 +77,10 @@ def trailing_space(page: TextPage) -> Iterator[Violation]:
         if (end := len(line.rstrip(" \t"))) < len(line):
             if line.endswith("  ") and number in page.hard_breaks:
                 yield violation(number, HARD_BREAK, tag="<br>")
-            else:
-                yield violation(number, TRAILING_SPACE, TextEdit(number, end, len(line), ""))
+            elif number not in page.code_lines:
+                # After a backslash, the space is what keeps it from escaping the line break.
+                edit = None if line.endswith("\\", 0, end) else TextEdit(number, end, len(line), "")
+                yield violation(number, TRAILING_SPACE, edit)
 
 
 @rule(
@@ -87,3 +95,9 @@ def trailing_space(page: TextPage) -> Iterator[Violation]:
 def final_newline(page: TextPage) -> Iterator[Violation]:
     if page.lines[-1].strip():
         yield violation(len(page.lines), NO_FINAL_NEWLINE, insert(len(page.lines), len(page.lines[-1]), "\n"))
+
+
+def _unless_linked(page: TextPage, edit: TextEdit) -> TextEdit | None:
+    """Respacing a heading changes its anchor, and so would break the links to it."""
+    title = None if page.is_base else page.title_at(edit.line)
+    return None if title and page.site.refers_to_title(title) else edit
