@@ -33,8 +33,8 @@ class ClaimKind(Struct, frozen=True):
 
     find: Callable[[Review], Sequence[Any]]
     """The claims of this kind that the change makes. Each has an `api`."""
-    weigh: Callable[[Sequence[Any], Review, Evidence, Pasted], Iterable[ClaimEvidence | Text]]
-    """What stands behind each of them, and any notices for the report."""
+    weigh: Callable[[Sequence[Any], Review, Evidence, Pasted], Iterable[ClaimEvidence | Text | Violation]]
+    """What stands behind each of them, notices, and violations that leave the verdict alone, keyed by their problem."""
     needs_converter: bool = False
 
 
@@ -62,10 +62,12 @@ def review_claims(review: Review) -> ClaimReview:
     for weighed in (each for kind, claims in by_kind.items() for each in kind.weigh(claims, review, evidence, pasted)):
         if isinstance(weighed, Text):
             notices.append(weighed)
-            continue
-        claim, problem, violation = evaluator.evaluate(weighed)
-        verdicts.append(claim)
-        violations[problem] += [violation] if violation else []
+        elif isinstance(weighed, Violation):
+            violations[str(weighed.key)].append(weighed)
+        else:
+            claim, problem, violation = evaluator.evaluate(weighed)
+            verdicts.append(claim)
+            violations[problem] += [violation] if violation else []
     if evidence.linked is None and description and find_links(description, review.settings.evidence):
         notices.append(_LINKS_NOT_READ())
     return ClaimReview(tuple(verdicts), violations, tuple(notices))
