@@ -30,8 +30,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        "$PYTHON" -I -m venv "$RUNNER_TEMP/docsbot-tools"
-        "$RUNNER_TEMP/docsbot-tools/bin/pip" install --quiet uv==0.14.0
+        "$PYTHON" -I -m pip install --quiet --disable-pip-version-check --target "$RUNNER_TEMP/docsbot-tools" uv==0.14.0
         "$RUNNER_TEMP/docsbot-tools/bin/uv" sync --quiet --frozen --no-dev --no-editable --python "$PYTHON"
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}

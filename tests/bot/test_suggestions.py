@@ -92,15 +92,24 @@ def test_a_repeated_suggestion_is_deleted_unless_someone_answered_it(forge):
     assert pull.threads == [first, answered]
 
 
-def test_resolving_is_optional(github):
+def test_an_outdated_comment_that_it_may_not_resolve_is_deleted_unless_it_has_a_reply(github):
     start_guides(github)
     github.can_push = False
-    pull = github.open_pull({GUIDE: guide(faulty(1))})
+    pull = github.open_pull({GUIDE: guide(faulty(1), faulty(2))})
     update(pull)
-    pull.push({GUIDE: guide(cured(1))})
+    pull.reply(answered := pull.threads[1], "Why?")
+    pull.push({GUIDE: guide(cured(1), cured(2))})
     assert update(pull).forbidden == ()
-    assert (pull.threads[0].resolved, pull.status) == (False, "success")
+    assert (pull.threads, pull.status) == ([answered], "success")
     assert_settled(pull)
+
+
+@pytest.mark.parametrize(("setting", "threads"), [("", 0), ("  max_inline: 15\n", 1)])
+def test_a_trial_opens_no_thread_unless_told_to(forge, setting, threads):
+    start_guides(forge, "bot:\n  trial: true\n" + setting)
+    update(pull := forge.open_pull({GUIDE: guide(faulty(1))}))
+    assert len(pull.threads) == threads
+    assert threads or GUIDE in pull.summary.body
 
 
 @pytest.mark.parametrize("status", [400, 404])

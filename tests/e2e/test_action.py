@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from docsbot.forges import ci_job
 from tests.standins.project import ALL_VERSIONS, ONE_VERSION, PAGES, SUPPORTED, start
 
 
@@ -79,21 +80,34 @@ def test_an_event_without_a_pull_request_is_explained(action):
     assert "DOCSBOT_PULL_REQUEST" in done.stderr
 
 
-@pytest.mark.parametrize("source", ["variable", "event file", "run"])
-def test_gitcode_names_its_pull_request_in_any_of_three_ways(gitcode, tmp_path, source):
+def test_a_job_that_can_comment_but_not_label_fails_although_the_change_passes(gitcode):
+    start(gitcode)
+    gitcode.open_pull(ALL_VERSIONS)
+    gitcode.bot_role = "write"
+    done = gitcode.docsbot(
+        "action", "--exit-zero-if-posted", ATOMGIT_REPOSITORY=gitcode.repository, DOCSBOT_PULL_REQUEST=1
+    )
+    assert (done.returncode, "needs Maintainer" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("source", ["variable", "pull_request", "issue", "run"])
+def test_gitcode_names_its_pull_request_in_any_of_four_ways(gitcode, tmp_path, source):
     start(gitcode)
     pull = gitcode.open_pull(ONE_VERSION)
     event = tmp_path / "event.json"
-    if source == "event file":
-        event.write_text(json.dumps({"pull_request": {"number": 1}}))
+    if source in ("pull_request", "issue"):
+        event.write_text(json.dumps({source: {"number": 1}}))
     gitcode.runs["abc"] = "1" if source == "run" else None
-    done = gitcode.docsbot(
-        "action",
-        ATOMGIT_REPOSITORY=gitcode.repository,
-        ATOMGIT_EVENT_PATH=event,
-        ATOMGIT_RUN_ID="abc",
-        GITCODE_API_URL=gitcode.url,
-        GITHUB_REPOSITORY="also/set",
-        DOCSBOT_PULL_REQUEST="1" if source == "variable" else "",
+    job = ci_job(
+        gitcode.environment
+        | {
+            "ATOMGIT_REPOSITORY": gitcode.repository,
+            "ATOMGIT_EVENT_NAME": "pull_request_comment",
+            "ATOMGIT_EVENT_PATH": str(event),
+            "ATOMGIT_RUN_ID": "abc",
+            "GITCODE_API_URL": gitcode.url,
+            "GITHUB_REPOSITORY": "also/set",
+            "DOCSBOT_PULL_REQUEST": "1" if source == "variable" else "${{ atomgit.event.pull_request.number }}",
+        }
     )
-    assert (done.returncode, pull.status) == (1, "failure"), done.stderr
+    assert [job.forge.pull_request(number).url for number in job.numbers] == [pull.url]

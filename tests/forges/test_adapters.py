@@ -3,15 +3,13 @@
 from datetime import timedelta
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 
 from docsbot.bot.review import update_pull_request
 from docsbot.forges import FORGES, locate
 from docsbot.forges.protocol import Status
-from docsbot.forges.transport import OutcomeUnknownError, web_address
+from docsbot.forges.transport import OutcomeUnknownError, TemporaryError, web_address
 from docsbot.model.errors import DocsbotError
-from tests.standins.project import ONE_VERSION, connect, start, update
+from tests.standins.project import NEWEST, ONE_VERSION, command, connect, start, update
 
 
 @pytest.mark.parametrize(
@@ -36,11 +34,7 @@ def test_the_web_address_follows_from_the_apis():
 
 @pytest.fixture
 def app(github, tmp_path):
-    key = rsa.generate_private_key(65537, 2048)
-    github.app_key, github.bot = key.public_key(), "docsbot[bot]"
-    form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    (file := tmp_path / "app.pem").write_bytes(key.private_bytes(*form))
-    return {**github.environment, "GITHUB_TOKEN": "", "GITHUB_APP_ID": "12", "GITHUB_APP_KEY_FILE": str(file)}
+    return github.install_app(tmp_path)
 
 
 def grants(github):
@@ -63,6 +57,17 @@ def test_an_apps_token_is_renewed_before_it_runs_out(github, app):
     github.grant_lifetime = timedelta(minutes=5)
     forge = FORGES["github"].connect(app).forge(github.repository)
     assert forge.remote(github.repository).token != forge.remote(github.repository).token
+
+
+def test_an_apps_revoked_token_is_not_used_again(github, app):
+    start(github)
+    github.open_pull(ONE_VERSION)
+    forge = FORGES["github"].connect(app).forge(github.repository)
+    forge.pull_request(1)
+    github.revoke_grants()
+    with pytest.raises(TemporaryError, match="revoked"):
+        forge.pull_request(1)
+    assert (forge.pull_request(1).number, len(grants(github))) == (1, 2)
 
 
 @pytest.mark.parametrize("content", [None, "", "not a key"])
@@ -108,6 +113,30 @@ def test_a_deleted_fork_is_still_reviewed(forge):
     update(pull)
     assert "deleted" in pull.answers[0].body
     assert pull.status == "failure"
+
+
+def test_a_private_fork_is_not_called_deleted_and_its_runs_count(github):
+    start(github)
+    pull = github.open_pull(ONE_VERSION)
+    github.hidden.add(pull.head_repository)
+    assert "cannot see the fork" in command(pull, "/docsbot sync-versions")
+    run, forge = github.run_workflow(pull, "probe.yml", {}), connect(github)
+    assert forge.workflow_run(forge.pull_request(1), "probe.yml").id == run["id"]
+
+
+def test_a_run_that_waits_for_approval_is_held(github):
+    start(github)
+    github.run_workflow(github.open_pull(ONE_VERSION), "probe.yml", {}, conclusion="action_required")
+    run = (forge := connect(github)).workflow_run(forge.pull_request(1), "probe.yml")
+    assert (run.held, run.running) == (True, False)
+
+
+def test_on_gitcode_a_command_whose_thread_was_resolved_is_not_edited(gitcode):
+    start(gitcode)
+    pull = gitcode.open_pull(ONE_VERSION)
+    pull.comment("/docsbot skip-versions 2.7.1 2.11", path=NEWEST, line=8, resolved=True)
+    update(pull)
+    assert pull.status == "success"
 
 
 def test_gitcodes_login_can_be_given_when_the_token_may_not_ask(gitcode):

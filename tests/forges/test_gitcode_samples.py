@@ -66,6 +66,16 @@ def test_patches(recorded):
     assert forge.patches(1) == {file["filename"]: file["patch"]["diff"] for file in sample("pull_files")}
 
 
+def test_opening_a_pull_request_and_listing_its_commits(recorded):
+    forge, serve = recorded
+    serve("POST", "/repos/o/r/pulls", "pull_create_response")
+    serve("GET", "/repos/o/r/pulls/2", "pull_get_fork")
+    serve("GET", "/repos/o/r/pulls/2/commits", "pull_commits")
+    pull = forge.open_pull(head="a", base="b", title="Title", body="", draft=True)
+    assert (pull.base_sha, pull.merge_commit) == (sample("pull_get_fork")["base"]["sha"], None)
+    assert forge.commits(2) == [commit["sha"] for commit in sample("pull_commits")]
+
+
 def test_answers_to_writes(recorded):
     forge, serve = recorded
     for name in ("comment_create_response", "comment_create_response_2024", "error_code_200"):

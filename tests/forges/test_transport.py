@@ -60,6 +60,8 @@ VIEWER = {"data": {"viewer": {"login": "docsbot"}}}
         (403, {"Retry-After": "7"}, {}, 7),
         (403, {}, {"message": "You have exceeded a secondary rate limit."}, 60),
         (403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1029"}, {}, 30),
+        (422, {}, {"message": "Validation Failed", "errors": [{"message": "was submitted too quickly"}]}, 60),
+        (422, {}, {"message": "Unprocessable Entity", "errors": ["was submitted too quickly"]}, 60),
         (200, {}, {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}, 60),
     ],
 )

@@ -72,6 +72,11 @@ def test_gitcode_events_that_cannot():
     assert not on_gitcode("issue", {"iid": 7})
 
 
+def test_a_label_counts_after_the_merge():
+    assert on_github("pull_request", action="labeled", pull_request={"number": 7, "merged": True}).number == 7
+    assert on_gitcode("merge_request", {"iid": 7, "state": "merged", "update_reason": "update label"}).number == 7
+
+
 def test_a_comment_comes_with_its_text_so_that_the_bot_knows_its_own():
     echo = Trigger("review", 7, comment=OWN)
     assert on_github("issue_comment", action="edited", issue=ISSUE, comment={"body": OWN}) == echo

@@ -1,6 +1,10 @@
 """The workflows that users get, and this repository's own."""
 
+import os
+import re
 import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,6 +12,7 @@ import yaml
 
 from docsbot.forges.workflows import workflow_files
 from docsbot.model.errors import DocsbotError
+from tests.standins.project import ALL_VERSIONS, start, update
 
 ROOT = Path(__file__).parents[2]
 SOURCE = "git+https://git.example.invalid/tools/docsbot@0123abc"
@@ -15,6 +20,21 @@ SOURCE = "git+https://git.example.invalid/tools/docsbot@0123abc"
 
 def parsed(forge):
     return {Path(path).name: yaml.safe_load(text) for path, text in workflow_files(forge, SOURCE, probe=True).items()}
+
+
+def step_named(workflow, name):
+    steps = [step for job in workflow["jobs"].values() for step in job["steps"]]
+    return next(step for step in steps if name in (step.get("name"), step.get("id")))
+
+
+def run_step(step, expressions, **variables):
+    """Run a step's script as a runner would. An expression gets its value from `expressions`, or is empty."""
+
+    def filled(text):
+        return re.sub(r"\$\{\{ (.*?) \}\}", lambda found: str(expressions.get(found[1], "")), text)
+
+    environment = os.environ | variables | {name: filled(value) for name, value in step["env"].items()}
+    return subprocess.run(["bash", "-e", "-c", step["run"]], env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +75,7 @@ def test_commands_in_threads_reach_the_one_job_that_answers():
     assert threads["run-name"] == "${{ github.event.pull_request.number }}"
     job = commands["jobs"]["commands"]
     assert "display_title" in job["concurrency"]["group"]
-    assert "display_title" in job["steps"][-1]["env"]["DOCSBOT_PULL_REQUEST"]
+    assert "display_title" in step_named(commands, "docsbot")["env"]["DOCSBOT_PULL_REQUEST"]
 
 
 def test_triage_may_create_its_label():
@@ -68,6 +88,90 @@ def test_gitcodes_workflows_keep_to_the_syntax_that_it_accepts():
             assert job["name"]
             assert isinstance(job["runs-on"], list)
             assert all(step["name"] and "/" not in step.get("uses", "") for step in job["steps"])
+            assert all(re.fullmatch(r"[\w ,;:./()-]+", step["name"]) for step in job["steps"])
+            assert {step.get("if") for step in job["steps"]} <= {None, "${{ always() }}"}
+        for event in workflow[True].keys() & {"pull_request", "pull_request_target"}:
+            assert workflow[True][event]["branches"] == ["**"]
+
+
+@pytest.mark.parametrize("match", [re.search, re.fullmatch])
+def test_gitcodes_filter_takes_commands_and_not_the_bots_advice(match):
+    (pattern,) = parsed("gitcode")["docsbot.yml"][True]["pull_request_comment"]["comments"]
+    assert all(match(pattern, text) for text in ("/docsbot fix", "Thanks.\r\n/docsbot fix\r\nMore."))
+    assert not match(pattern, "<!-- docsbot:summary:1 {} -->\n\nComment `/docsbot fix`.")
+
+
+@pytest.mark.parametrize("forge", ["github", "gitcode"])
+def test_an_unset_source_is_explained(forge):
+    text = workflow_files(forge, None)[f".{forge}/workflows/docsbot-unreviewed.yml"]
+    done = run_step(step_named(yaml.safe_load(text), "Install docsbot"), {})
+    assert done.returncode
+    assert "DOCSBOT_SOURCE: set this Actions variable" in done.stderr
+
+
+def run_on_github(github, step, pull):
+    expressions = {
+        "github.token": github.token,
+        "github.server_url": github.url,
+        "github.repository": github.repository,
+        "github.run_id": 55,
+        "github.event.issue.number": pull.number,
+        "github.event.workflow_run.head_sha": pull.head,
+        "github.event.merge_group.head_sha": "0" * 40,
+    }
+    done = run_step(step, expressions, GITHUB_API_URL=github.api_url, GITHUB_REPOSITORY=github.repository)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_job_that_fails_before_docsbot_starts_says_so_on_the_pull_request(github):
+    start(github)
+    pull = github.open_pull(ALL_VERSIONS)
+    for name in ("review", "commands"):
+        step = step_named(parsed("github")[f"docsbot-{name}.yml"], "Say that docsbot could not start")
+        assert step["if"].startswith("failure() && steps.docsbot.outcome == 'skipped'")
+        run_on_github(github, step, pull)
+    run = f"{github.repository_url}/actions/runs/55"
+    assert (pull.status, github.statuses[pull.head]["docsbot"]["target_url"]) == ("error", run)
+    assert pull.comments[0].body.endswith(run)
+
+
+def test_the_merge_queue_gets_its_status(github):
+    start(github)
+    review = parsed("github")["docsbot-review.yml"]
+    assert "merge_group" in review[True]
+    run_on_github(github, review["jobs"]["queue"]["steps"][0], github.open_pull(ALL_VERSIONS))
+    assert github.statuses["0" * 40]["docsbot"]["state"] == "success"
+
+
+@pytest.mark.parametrize(("is_installed", "status"), [(False, "error"), (True, "success")])
+def test_a_failed_install_leaves_no_pass_behind_on_gitcode(gitcode, tmp_path, is_installed, status):
+    start(gitcode)
+    update(pull := gitcode.open_pull(ALL_VERSIONS))
+    (docsbot := tmp_path / "docsbot").write_text(f"#!/bin/sh\nexit {int(not is_installed)}\n")
+    docsbot.chmod(0o755)
+    done = run_step(
+        step_named(parsed("gitcode")["docsbot.yml"], "Say if docsbot could not start"),
+        {"secrets.DOCSBOT_TOKEN": gitcode.token, "atomgit.event.pull_request.number": 1},
+        ATOMGIT_API_URL=gitcode.url,
+        ATOMGIT_REPOSITORY=gitcode.repository,
+        PATH=f"{tmp_path}:{os.environ['PATH']}",
+    )
+    assert (done.returncode, pull.status) == (0, status), done.stderr
+
+
+@pytest.mark.slow
+def test_the_install_step_gives_the_locked_dependencies(tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    step = step_named(parsed("github")["docsbot-review.yml"], "Install docsbot")
+    path = f"{tmp_path}/venv/bin:{os.environ['PATH']}"
+    done = run_step(step | {"env": {"DOCSBOT_SOURCE": ROOT.as_uri()}}, {}, PATH=path)
+    assert done.returncode == 0, done.stderr
+    subprocess.run([tmp_path / "venv/bin/docsbot", "action", "--help"], check=True, capture_output=True)
+    listed = subprocess.check_output([tmp_path / "venv/bin/pip", "list", "--format=freeze"], text=True)
+    installed = dict(line.lower().replace("_", "-").split("==") for line in listed.split())
+    locked = {item["name"]: item["version"] for item in tomllib.loads((ROOT / "uv.lock").read_text())["package"]}
+    assert installed.keys() - locked.keys() <= {"pip", "setuptools", "uv"}
+    assert all(locked.get(name, version) == version for name, version in installed.items())
 
 
 @pytest.mark.slow

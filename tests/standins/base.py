@@ -44,7 +44,15 @@ class StandIn(Server):
         self.read_only = False
         self.can_push = True
         self.roles = {"maintainer": "write", "reporter": "triage"}
+        self.bot_role = "admin"
+        """One of the values of `roles`. It matters on GitCode, and to a personal token on GitHub."""
+        self.hooks = []
+        """Each has a `url`, and may have `lacks` (events), `active` and `answer` (to its latest delivery)."""
+        self.merge_rules = set()
+        """Of `threads`, `signatures`, `queue` and `status`."""
         self.private = set()
+        self.hidden = set()
+        """Private forks, which the token cannot see."""
         self.repositories = set()
         self.pulls = {}
         """By repository and number."""
@@ -88,7 +96,7 @@ class StandIn(Server):
     ):
         """`fork` is True for the author's own, False for a branch, or its owner. `more` sets fields of the Pull."""
         with self.lock:
-            number = 1 + sum(name == repository for name, _ in self.pulls)
+            number = self._next_number(repository)
             source = f"{author if fork is True else fork}/{repository.split('/')[1]}" if fork else repository
             branch = more.pop("branch", f"change-{number}")
             pull = Pull(self, repository, number, author, base, source, branch, self.now, **more)
@@ -97,6 +105,33 @@ class StandIn(Server):
             self.pulls[repository, number] = pull
             pull.follow_branch(author, "opened")
             return pull
+
+    def pull_from_branch(self, request, repository):
+        """The pull request that the API is asked to open, or None if one like it is open already."""
+        fields = request.json
+        head, base = (self.store.tip(repository, fields[end]) for end in ("head", "base"))
+        if not (head and base and fields["title"]):
+            raise HttpError(422, "Validation Failed")
+        ends = (repository, fields["head"], fields["base"], "open")
+        if any((pull.head_repository, pull.branch, pull.base, pull.state) == ends for pull in self.pulls.values()):
+            return None
+        number = self._next_number(repository)
+        pull = Pull(self, repository, number, request.actor, fields["base"], repository, fields["head"], self.now)
+        pull.title, pull.description, pull.draft = fields["title"], fields["body"], fields["draft"]
+        pull.fork_point = pull.git("merge-base", head, base).strip()
+        self.pulls[repository, number] = pull
+        pull.follow_branch(request.actor, "opened")
+        return pull
+
+    def _next_number(self, repository):
+        return 1 + sum(name == repository for name, _ in self.pulls)
+
+    def can_see(self, repository):
+        return repository in self.repositories - self.hidden
+
+    def require_admin(self):
+        if self.bot_role != "admin":
+            raise HttpError(403, "Must have admin rights to Repository.")
 
     def find_note(self, repository, number):
         """A comment by its id: its Pull, the list that holds it, and itself."""
@@ -144,7 +179,7 @@ class StandIn(Server):
         token = b64decode(request.headers.get("Authorization", "").removeprefix("Basic ")).decode().partition(":")[2]
         if token not in self.tokens:
             return 401, b"", {"WWW-Authenticate": 'Basic realm="git"'}
-        if repository not in self.repositories:
+        if not self.can_see(repository):
             return 404, b"", {}
         if "git-receive-pack" not in (action, request.query.get("service")):
             return self.store.serve(request, repository, action, partial=self.partial_fetch)

@@ -13,8 +13,9 @@ REPO = API + "/repos/{repository}"
 PULL = REPO + "/pulls/{pull}"
 
 _LABEL_STATES = {"passed": "success", "failed": "failure", "pending": "pending", "error": "error"}
+_HOOK_EVENTS = ("merge_requests_events", "note_events", "push_events", "issues_events")
 # A Reporter's `permission` is `write`, although they cannot push.
-_ROLES = {"admin": (50, "admin"), "write": (30, "write"), "triage": (20, "write")}
+_ROLES = {"admin": (50, "admin"), "maintain": (40, "admin"), "write": (30, "write"), "triage": (20, "write")}
 # Nobody has recorded how GitCode logs a push, so this stand-in logs none.
 _LOG = {
     "labeled": ("label", "add label {}"),
@@ -56,6 +57,9 @@ class GitCodeStandIn(StandIn):
         self.api_url = self.url + API
         self.defined_labels = set()
         self.may_read_user = True
+        self.comments_after_merge = False
+        self.run_results = []
+        """Of the workflow `docsbot`, oldest first."""
         self.runs = {}
         """Pull request numbers by the id of a workflow run."""
 
@@ -75,7 +79,7 @@ class GitCodeStandIn(StandIn):
         def end(repository, branch, commit):
             owner, path = repository.split("/")
             found = {"path": path, "name": "Display Name", "namespace": {"path": owner}, "full_name": repository}
-            return {"ref": branch, "sha": commit, "repo": found if repository in self.repositories else None}
+            return {"ref": branch, "sha": commit, "repo": found if self.can_see(repository) else None}
 
         return {
             "id": 8_000_000 + pull.number,
@@ -91,11 +95,12 @@ class GitCodeStandIn(StandIn):
             "updated_at": stamp(pull.events[-1].at),
             "merged_at": stamp(pull.events[-1].at) if pull.state == "merged" else "",
             "head": end(pull.head_repository, pull.branch, pull.head),
-            "base": end(pull.repository, pull.base, self.store.tip(pull.repository, pull.base)),
+            "base": end(pull.repository, pull.base, pull.base_sha),
         }
 
     def note_json(self, note, *, is_reply=False):
-        times = {"created_at": stamp(note.created_at), "updated_at": stamp(note.edited_at or note.created_at)}
+        touched = note.edited_at or note.created_at + timedelta(minutes=note.resolved)
+        times = {"created_at": stamp(note.created_at), "updated_at": stamp(touched)}
         found = {"id": note.id, "body": note.body, "user": user(note.author), **times}
         if is_reply:
             return found
@@ -106,6 +111,14 @@ class GitCodeStandIn(StandIn):
         if note.replies:
             found["reply"] = [self.note_json(reply, is_reply=True) for reply in note.replies]
         return found
+
+    @property
+    def _is_maintainer(self):
+        return _ROLES[self.bot_role][0] >= 40
+
+    def _require_maintainer(self):
+        if not self._is_maintainer:
+            raise HttpError(403, "Forbidden")
 
     def _note(self, repository, number):
         if len(number) == 40:
@@ -126,12 +139,29 @@ class GitCodeStandIn(StandIn):
     def list_pulls(self, request, repository):
         state = request.query.get("state", "all")
         pulls = [pull for pull in self.pulls.values() if pull.repository == repository and state in ("all", pull.state)]
+        for key in request.query.keys() & {"base", "author"}:
+            pulls = [pull for pull in pulls if getattr(pull, key) == request.query[key]]
         status, shown, headers = paged(request, pulls if request.query.get("direction") == "asc" else pulls[::-1])
         return status, [self.pull_json(pull) for pull in shown], headers
 
+    @route("POST", REPO + "/pulls")
+    def create_pull(self, request, repository):
+        if not (pull := self.pull_from_branch(request, repository)):
+            raise HttpError(409, "Another open merge request already exists for this source branch")
+        pull.title = "[WIP]" * pull.draft + pull.title
+        return 200, {"id": 8_000_000 + pull.number, "iid": pull.number, "state": "opened", "web_url": pull.url}
+
+    @route("GET", PULL + "/commits")
+    def list_commits(self, request, pull):
+        return paged(request, [{"sha": commit} for commit in pull.commits])
+
     @route("GET", PULL)
     def get_pull(self, request, pull):
-        return 200, self.pull_json(pull)
+        switches = {
+            "only_allow_merge_if_all_discussions_are_resolved": "threads" in self.merge_rules,
+            "add_notes_after_merged": self.comments_after_merge,
+        }
+        return 200, self.pull_json(pull) | {"mergeable_state": {"merge_request_switch": switches}}
 
     @route("GET", PULL + "/operate_logs")
     def operate_logs(self, request, pull):
@@ -168,7 +198,7 @@ class GitCodeStandIn(StandIn):
     @route("POST", PULL + "/comments")
     def post_comment(self, request, pull):
         fields, anchor = request.json, {}
-        if pull.state == "merged":
+        if pull.state == "merged" and not self.comments_after_merge:
             raise HttpError(405, "the merge request is merged")
         if "position" in fields:
             anchor = {"path": fields["path"], "start_line": fields.get("start_position"), "line": fields["position"]}
@@ -191,6 +221,11 @@ class GitCodeStandIn(StandIn):
         notes.remove(note)
         return 200, b""
 
+    @route("GET", REPO + "/pulls/comment/{number}/modify_history")
+    def comment_history(self, request, repository, number):
+        note = self._note(repository, number)[2]
+        return 200, [{"created": True}, *([{"created": False}] if note.edited_at else [])]
+
     @route("PUT", PULL + "/comments/{discussion}")
     def resolve(self, request, pull, discussion):
         for note in pull.threads:
@@ -201,6 +236,7 @@ class GitCodeStandIn(StandIn):
 
     @route("POST", REPO + "/labels")
     def define_label(self, request, repository):
+        self._require_maintainer()
         form = {key: values[0] for key, values in parse_qs(request.body.decode()).items()}
         well_formed = re.fullmatch(r"#\w{6}", form.get("color", "")) and 2 <= len(form.get("name", "")) <= 20
         if not well_formed or form["name"] in self.defined_labels:
@@ -210,6 +246,7 @@ class GitCodeStandIn(StandIn):
 
     @route("POST", PULL + "/labels")
     def add_labels(self, request, pull):
+        self._require_maintainer()
         if not isinstance(request.json, list) or not self.defined_labels.issuperset(request.json):
             raise HttpError(422, "unknown label")
         for name in request.json:
@@ -218,6 +255,7 @@ class GitCodeStandIn(StandIn):
 
     @route("DELETE", PULL + "/labels/{name}")
     def remove_label(self, request, pull, name):
+        self._require_maintainer()
         if name not in pull.labels:
             raise HttpError(404, "Label Not Found")
         pull.unlabel(name, request.actor)
@@ -228,6 +266,30 @@ class GitCodeStandIn(StandIn):
         if login not in self.roles:
             raise HttpError(404, "Member Not Found")
         return 200, {"id": "1", "login": login, "permission": _ROLES[self.roles[login]][1]}
+
+    @route("GET", REPO + "/collaborators/self-permission")
+    def own_permission(self, request, repository):
+        actions = [{"action": "create", "selected": True}, {"action": "update", "selected": self._is_maintainer}]
+        role = {"name": "Maintainer" if self._is_maintainer else "Developer"}
+        return 200, {"role_info": role, "resource_trees": [{"scope": "pr", "actions": actions}]}
+
+    @route("GET", REPO + "/hooks")
+    def list_hooks(self, request, repository):
+        self.require_admin()
+        hooks = [
+            {"id": number, "url": hook["url"], "password": "echoed-secret", "result_code": hook.get("answer", 0)}
+            | {event: event not in hook.get("lacks", ()) for event in _HOOK_EVENTS}
+            for number, hook in enumerate(self.hooks, 1)
+        ]
+        return paged(request, hooks)
+
+    @route("GET", "/api/v8/repos/{repository}/actions/runs")
+    def list_runs(self, request, repository):
+        runs = [
+            {"workflow_name": "docsbot", "run_number": number, "status": status}
+            for number, status in enumerate(self.run_results, 1)
+        ]
+        return 200, {"total_count": len(runs), "workflow_runs": runs}
 
     @route("GET", REPO + "/collaborators")
     def members(self, request, repository):

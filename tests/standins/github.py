@@ -6,16 +6,19 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 
 import jwt
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.standins.base import StandIn, route
 from tests.standins.github_graph import Graph, stamp
 from tests.standins.github_schemas import SCHEMAS, check_against_schemas
+from tests.standins.github_setup import Setup
 from tests.standins.server import HttpError
 
 LONGEST_BODY = 65_536
 
 
-class GitHubStandIn(Graph, StandIn):
+class GitHubStandIn(Graph, Setup, StandIn):
     name = "github"
     bot = "github-actions[bot]"
     pull_word = "pull"
@@ -29,6 +32,9 @@ class GitHubStandIn(Graph, StandIn):
         """New names by old."""
         self.statuses = {}
         """By commit, then context."""
+        self.allows_drafts = True
+        self.may_open_pulls = True
+        """The setting "Allow GitHub Actions to create and approve pull requests"."""
         self.may_read_statuses = True
         self.runs = []
         self.uploads = {}
@@ -55,6 +61,14 @@ class GitHubStandIn(Graph, StandIn):
     def rate_limit(self, method, pattern, **how):
         return self.fail(method, pattern, 429, headers={"Retry-After": "0"}, **how)
 
+    def install_app(self, directory):
+        """Returns the environment in which docsbot signs in as the App."""
+        key = rsa.generate_private_key(65537, 2048)
+        self.app_key, self.bot = key.public_key(), "docsbot[bot]"
+        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        (file := directory / "app.pem").write_bytes(key.private_bytes(*form))
+        return {**self.environment, "GITHUB_TOKEN": "", "GITHUB_APP_ID": "12", "GITHUB_APP_KEY_FILE": str(file)}
+
     def revoke_grants(self):
         """Every token that the App was given stops working."""
         self.tokens = {self.token: self.tokens[self.token]}
@@ -68,6 +82,7 @@ class GitHubStandIn(Graph, StandIn):
             "path": f".github/workflows/{workflow}",
             "event": "pull_request",
             "status": "in_progress" if files is None else "completed",
+            "conclusion": None if files is None else "success",
             "html_url": f"{self.repository_url}/actions/runs/{number}",
             "head_sha": pull.head,
             "head_branch": pull.branch,
@@ -88,7 +103,7 @@ class GitHubStandIn(Graph, StandIn):
         if request.path.startswith("/storage/"):
             if token:
                 raise HttpError(400, "The storage host takes no token")
-        elif re.search(r"/installation$|/access_tokens$", request.path):
+        elif re.search(r"/installation$|^/app\b", request.path):
             try:
                 jwt.decode(token, self.app_key, ["RS256"], options={"require": ["iss", "exp", "iat"]})
             except jwt.PyJWTError:
@@ -107,10 +122,6 @@ class GitHubStandIn(Graph, StandIn):
     def user(self, request):
         raise HttpError(403, "Resource not accessible by integration")
 
-    @route("GET", "/repos/{repository}")
-    def get_repository(self, request, repository):
-        return 200, {"full_name": repository, "private": repository in self.private}
-
     @route("GET", "/repos/{repository}/installation")
     def installation(self, request, repository):
         return 200, {"id": 7}
@@ -118,7 +129,8 @@ class GitHubStandIn(Graph, StandIn):
     @route("POST", "/app/installations/{installation}/access_tokens")
     def grant(self, request, installation):
         self.tokens[token := f"ghs_{next(self.ids)}_{'j' * 200}"] = self.bot
-        return 201, {"token": token, "expires_at": stamp(datetime.now(UTC) + self.grant_lifetime)}
+        expiry = stamp(datetime.now(UTC) + self.grant_lifetime)
+        return 201, {"token": token, "expires_at": expiry, "permissions": self.app_permissions}
 
     @route("GET", "/repos/{repository}/pulls")
     def list_pulls(self, request, repository):
@@ -128,6 +140,21 @@ class GitHubStandIn(Graph, StandIn):
             if (pull.repository, pull.state) == (repository, request.query["state"])
             and request.query["head"] == f"{pull.head_repository.split('/')[0]}:{pull.branch}"
         ]
+
+    @route("POST", "/repos/{repository}/pulls")
+    def create_pull(self, request, repository):
+        if not self.may_open_pulls:
+            raise HttpError(403, "GitHub Actions is not permitted to create or approve pull requests.")
+        if request.json["draft"] and not self.allows_drafts:
+            return _invalid("Draft pull requests are not supported in this repository.")
+        if not (pull := self.pull_from_branch(request, repository)):
+            return _invalid(f"A pull request already exists for project:{request.json['head']}.")
+        return 201, {"number": pull.number}
+
+    @route("GET", "/repos/{repository}/pulls/{pull}/commits")
+    def list_commits(self, request, pull):
+        size, page = int(request.query["per_page"]), int(request.query["page"])
+        return 200, [{"sha": commit} for commit in pull.commits[::-1][:250][(page - 1) * size : page * size]]
 
     @route("GET", "/repos/{repository}/pulls/{pull}/files")
     def list_files(self, request, pull):
@@ -203,6 +230,8 @@ class GitHubStandIn(Graph, StandIn):
 
     @route("POST", "/repos/{repository}/statuses/{commit}")
     def post_status(self, request, repository, commit):
+        if self.scopes is not None and self.bot_role not in ("write", "maintain", "admin"):
+            raise HttpError(404, "Not Found")
         status = request.json
         if len(status["description"]) > 140 or max(map(ord, status["description"] or " ")) > 0xFFFF:
             raise HttpError(422, "Validation Failed")
@@ -230,6 +259,10 @@ class GitHubStandIn(Graph, StandIn):
     @route("GET", "/storage/{number}")
     def artifact_content(self, request, number):
         return 200, self.uploads[int(number)]["content"]
+
+
+def _invalid(message):
+    return 422, {"message": "Validation Failed", "errors": [{"code": "custom", "message": message}]}
 
 
 def _body(fields):

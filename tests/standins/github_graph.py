@@ -70,16 +70,27 @@ class Graph:
     def repository_node(self, name):
         name = self.renamed.get(name, name)
         found(name in self.repositories, "Repository")
-        is_open = (pull for pull in self.pulls.values() if (pull.repository, pull.state) == (name, "open"))
+
+        def listing(info, first, after=None, **filters):
+            pulls = [
+                pull
+                for pull in self.pulls.values()
+                if pull.repository == name
+                and pull.state.upper() in filters.get("states", [pull.state.upper()])
+                and (filters.get("headRefName", pull.branch), filters.get("baseRefName", pull.base))
+                == (pull.branch, pull.base)
+            ]
+            return connection(pulls, self.pull_node)(info, first, after)
+
         return {
             "nameWithOwner": name,
             "isInOrganization": name.split("/")[0] in self.organisations,
             "pullRequest": lambda _, number: self.pull_node(found(self.pulls.get((name, number)), "PullRequest")),
-            "pullRequests": lambda info, **page: connection(list(is_open), self.pull_node)(info, **page),
+            "pullRequests": listing,
         }
 
     def pull_node(self, pull):
-        has_head = pull.head_repository in self.repositories
+        has_head = self.can_see(pull.head_repository)
         edit = next((event for event in reversed(pull.events) if event.kind == "described"), None)
         return {
             "number": pull.number,
@@ -89,6 +100,10 @@ class Graph:
             "body": pull.description,
             "isDraft": pull.draft,
             "baseRefName": pull.base,
+            "isMergeQueueEnabled": "queue" in self.merge_rules,
+            "baseRef": {"refUpdateRule": self.protection()},
+            "baseRefOid": pull.base_sha,
+            "mergeCommit": pull.merge_commit and {"oid": pull.merge_commit},
             "headRefName": pull.branch,
             "headRefOid": pull.head,
             "maintainerCanModify": pull.maintainer_edits and pull.head_repository != pull.repository,
@@ -125,7 +140,6 @@ class Graph:
             "path": note.path,
             "isResolved": note.resolved,
             "isOutdated": False,
-            "viewerCanResolve": self.can_push and not note.resolved,
             "comments": connection([note, *note.replies], self._comment),
         }
 

@@ -4,6 +4,7 @@ import re
 import subprocess
 from dataclasses import dataclass, field
 from datetime import datetime
+from tempfile import TemporaryDirectory
 
 
 @dataclass(eq=False)
@@ -50,6 +51,8 @@ class Pull:
     maintainer_edits: bool = True
     fork_point: str = ""
     head: str = ""
+    base_at_merge: str | None = None
+    merge_commit: str | None = None
     labels: list[str] = field(default_factory=list)
     comments: list[Note] = field(default_factory=list)
     threads: list[Note] = field(default_factory=list)
@@ -126,6 +129,35 @@ class Pull:
     def close(self, by=None, *, merged=False):
         self.state = "merged" if merged else "closed"
         self.record("closed", by or self.author)
+
+    def merge(self, how="merge", by="maintainer"):
+        """Put it on its target branch, by `merge`, `squash` or `rebase`."""
+        with self.forge.lock, TemporaryDirectory() as directory:
+
+            def git(*arguments):
+                command = ["git", "-C", directory, *arguments]
+                return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+            origin, tip = self.forge.store.path(self.repository), self.base_sha
+            git("clone", "--shared", "--branch", self.base, origin, ".")
+            if how == "rebase":
+                git("rebase", "--force-rebase", "--committer-date-is-author-date", tip, self.head)
+            else:
+                git("merge", *(("--squash",) if how == "squash" else ("--no-ff", "--no-commit")), self.head)
+                git("commit", "--allow-empty", "--message", f"{self.title} (#{self.number})")
+            git("push", "origin", f"HEAD:refs/heads/{self.base}")
+            self.base_at_merge, self.merge_commit = tip, git("rev-parse", "HEAD")
+            self.close(by, merged=True)
+            return self.merge_commit
+
+    @property
+    def base_sha(self):
+        return self.base_at_merge or self.forge.store.tip(self.repository, self.base) or self.fork_point
+
+    @property
+    def commits(self):
+        """Newest first."""
+        return self.git("rev-list", f"{self.base_sha}..{self.head}").split()
 
     def push(self, files, *, onto=None, by=None, message="Edit the docs"):
         """Add a commit. Naming another parent with `onto` makes it a force-push."""

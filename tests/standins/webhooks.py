@@ -57,7 +57,7 @@ def _on_github(pull, event):
         issue = {"number": pull.number, "pull_request": {"url": pull.url}}
         comment = {"id": event.detail.id, "body": event.detail.body}
         return Hook("github", "issue_comment", {"action": "created", "issue": issue, "comment": comment, **common})
-    about = {"number": pull.number, "url": pull.url, "head": {"sha": pull.head}}
+    about = {"number": pull.number, "url": pull.url, "head": {"sha": pull.head}, "merged": pull.state == "merged"}
     action = _GITHUB_ACTIONS.get(event.kind, event.kind)
     return Hook("github", "pull_request", {"action": action, "number": pull.number, "pull_request": about, **common})
 
@@ -70,5 +70,7 @@ def _on_gitcode(pull, event):
         note = {"id": event.detail.id, "note": event.detail.body, "noteable_type": "MergeRequest", "system": False}
         return Hook("gitcode", "Note Hook", {"object_kind": "note", "object_attributes": note, **common})
     reason = "update label" if "label" in event.kind else "source update" if "push" in event.kind else ""
-    about = {**about, "action": _GITCODE_ACTIONS.get(event.kind, "update"), "update_reason": reason}
+    # A merge often arrives as an update.
+    action = "update" if pull.state == "merged" else _GITCODE_ACTIONS.get(event.kind, "update")
+    about = {**about, "action": action, "state": pull.state.replace("open", "opened"), "update_reason": reason}
     return Hook("gitcode", "Merge Request Hook", {"object_kind": "merge_request", "object_attributes": about, **common})

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.bot.commands.dispatch import unanswered
@@ -35,6 +36,10 @@ TEXT_REFUSED = Message(
     "The forge refused the full report. Run docsbot check on this branch to read it.",
     "平台拒收了完整报告。请在本分支上运行 docsbot check 查看。",
 )
+NO_STATUS = Message(
+    "docsbot may not set its status here, so any that shows may be out of date. Its token needs {access}.",
+    "docsbot 无权设置状态，当前显示的状态可能已过期。其令牌需要 {access} 权限。",
+)
 NO_DOCS = Message(
     "Nothing was checked: there is no .docsbot.yml, or it names no docs.",
     "未做任何检查：没有 .docsbot.yml，或其中未指定文档。",
@@ -54,33 +59,63 @@ def status_of(report: Report, settings: Settings) -> Status:
     return Status("failure" if report.failed else "pending" if waiting else "success", verdict)
 
 
-def publish(writer: Writer, report: Report, change: Change, settings: Settings) -> tuple[str, list[InlineComment]]:
-    """Returns the summary's text and the new inline comments."""
-    forge, head = writer.forge, writer.conversation.pull.head_sha
+class Published(Struct, frozen=True):
+    summary: str = ""
+    inline: tuple[InlineComment, ...] = ()
+    """The new ones."""
+    lacks_status: bool = False
+    """The summary shows, and says that the token may not set the status."""
+
+
+def publish(writer: Writer, report: Report, change: Change, settings: Settings, *, retry: bool = False) -> Published:
+    """With `retry`, what the forge once refused is sent again."""
     _remove_repeats(writer)
-    text = ""
-    new: list[InlineDraft] = []
+    last = next((record for _, record in records(writer.conversation, Summary)), Summary())
+    record, text, new = Summary(), "", list[InlineDraft]()
     if settings.bot.comment:
-        last = next((record for _, record in records(writer.conversation, Summary) if record.head == head), Summary())
-        found = inline_drafts(report, change, forge.fence)
-        shown, new, unplaced = _publish_inline(writer, found, last.unplaced, settings)
+        refused_before = last.unplaced if last.head == writer.conversation.pull.head_sha and not retry else ()
+        found = inline_drafts(report, change, writer.forge.fence)
+        shown, new, unplaced = _publish_inline(writer, found, refused_before, settings)
         record = replace(summary_record(writer, settings), unplaced=unplaced, failing=_failing(report))
-        # On a branch without docs every report has a notice, and that is no reason to comment.
-        asides = report.pages and (report.waivers or report.notices)
-        if report.findings or report.claims or report.edits or report.previews or asides:
-            footer = f"\n\n{ON_TRIAL.format(report.language)}" if settings.bot.trial and report.failed else ""
-            limit = forge.comment_limit - len(record.above(f".{footer}").encode())
-            posted = [finding for remark in shown for finding in remark.findings]
-            text = render_comment(report, limit=limit, posted_inline=posted).strip() + footer
-        elif report.pages and any(records(writer.conversation, Summary)):
-            text = headline(report)
-        publish_summary(writer, record, text, f"{headline(report)} {TEXT_REFUSED.format(report.language)}")
-    else:
-        publish_summary(writer, Summary(), "", "")
-    # One that is there already, from a failure to read the settings, must not stay as it is.
-    if settings.bot.status or writer.conversation.status:
-        publish_status(writer, status_of(report, settings))
-    return text, [remark.comment for remark in new if remark.comment]
+        text = _summary_text(writer, report, settings, record, shown)
+
+    def summarise(status_refused: bool) -> None:
+        notice = f"\n\n{_no_status(writer, settings)}" if text and status_refused else ""
+        plain = f"{headline(report)} {TEXT_REFUSED.format(report.language)}{notice}"
+        publish_summary(writer, replace(record, status_refused=status_refused), text + notice, plain, retry=retry)
+
+    def set_status() -> bool:
+        # One that is there already, from a failure to read the settings, must not stay as it is.
+        is_wanted = settings.bot.status or writer.conversation.status
+        return not is_wanted or publish_status(writer, status_of(report, settings))
+
+    # The status comes last, so that it never points at an old summary, unless the summary depends on its fate.
+    refused = last.status_refused and not set_status()
+    summarise(refused)
+    if not last.status_refused and (refused := not set_status()) and text:
+        writer.read_again()
+        if any(records(writer.conversation, Summary)):
+            summarise(refused)
+    inline = tuple(draft.comment for draft in new if draft.comment)
+    return Published(text, inline, lacks_status=bool(refused and text) and len(writer.forbidden) == 1)
+
+
+def _summary_text(
+    writer: Writer, report: Report, settings: Settings, record: Summary, shown: Sequence[InlineDraft]
+) -> str:
+    # On a branch without docs every report has a notice, and that is no reason to comment.
+    asides = report.pages and (report.waivers or report.notices)
+    if not (report.findings or report.claims or report.edits or report.previews or asides):
+        return headline(report) if report.pages and any(records(writer.conversation, Summary)) else ""
+    footer = f"\n\n{ON_TRIAL.format(report.language)}" if settings.bot.trial and report.failed else ""
+    frame = replace(record, status_refused=True).above(f".{footer}\n\n{_no_status(writer, settings)}")
+    posted = [finding for draft in shown for finding in draft.findings]
+    limit = writer.forge.comment_limit - len(frame.encode())
+    return render_comment(report, limit=limit, posted_inline=posted).strip() + footer
+
+
+def _no_status(writer: Writer, settings: Settings) -> str:
+    return NO_STATUS.format(settings.language, access=writer.forge.status_access)
 
 
 def summary_record(writer: Writer, settings: Settings) -> Summary:
@@ -88,7 +123,7 @@ def summary_record(writer: Writer, settings: Settings) -> Summary:
     head = writer.conversation.pull.head_sha
     last = next((record for _, record in records(writer.conversation, Summary)), None)
     if last and last.head == head:
-        return Summary(head, overtaken=last.overtaken)
+        return Summary(head, overtaken=last.overtaken, failures=last.failures)
     waiting = (call for call in unanswered(writer.conversation, settings) if call.name == "accept-evidence")
     return Summary(head, overtaken=tuple(dict.fromkeys(call.comment.id for call in waiting)))
 
@@ -98,14 +133,15 @@ def _failing(report: Report) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found.api[:LONGEST_QUOTE] for found in errors if found.api))[:MAX_FAILING]
 
 
-def publish_status(writer: Writer, status: Status) -> None:
-    if not writer.forge.shows_status(writer.conversation, status):
-        writer.write(
-            f"set the status to {status.state}", lambda: writer.forge.set_status(writer.conversation.pull, status)
-        )
+def publish_status(writer: Writer, status: Status) -> bool:
+    """Whether the pull request now shows it."""
+    forge, what = writer.forge, f"set the status to {status.state}"
+    return forge.shows_status(writer.conversation, status) or writer.write(
+        what, lambda: forge.set_status(writer.conversation.pull, status), needs=forge.status_access
+    )
 
 
-def publish_summary(writer: Writer, record: Summary, text: str, plain: str) -> None:
+def publish_summary(writer: Writer, record: Summary, text: str, plain: str, *, retry: bool = False) -> None:
     """With no `text` there is no summary. `plain` is for a forge whose filter refuses the text."""
     comment, last = next(records(writer.conversation, Summary), (None, None))
     if not text:
@@ -113,7 +149,7 @@ def publish_summary(writer: Writer, record: Summary, text: str, plain: str) -> N
             _withdraw(writer, comment)
         return
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-    if not (last and last.refused == digest):
+    if retry or not (last and last.refused == digest):
         with suppress(RejectedError):
             _put_summary(writer, comment, record.above(text))
             return
@@ -136,7 +172,7 @@ def _publish_inline(
     standing = [remark for remark in found if remark.record in threads]
     unplaced = [remark for remark in found if remark.key in refused_before and remark.record not in threads]
     # Earlier comments use up the cap too, or each rerun would post another batch.
-    room = max(0, settings.bot.max_inline - len(standing) - len(unplaced))
+    room = max(0, settings.bot.inline_limit - len(standing) - len(unplaced))
     new = [item for item in found if item.comment and item.record not in threads and item not in unplaced][:room]
     if new:
         fixable = any(finding.suggestion is not None for remark in new for finding in remark.findings)
@@ -149,10 +185,17 @@ def _publish_inline(
     current = {remark.record.fingerprint for remark in found}
     for record, thread in threads.items():
         # A thread that people have joined is theirs to end.
-        if record.fingerprint not in current and thread.resolvable and not (thread.resolved or thread.replies):
-            writer.write("resolve a thread", partial(writer.forge.resolve_thread, pull, thread), optional=True)
+        if record.fingerprint not in current and not (thread.resolved or thread.replies):
+            _end_thread(writer, thread)
     visible = [item for item in standing if not (threads[item.record].resolved or threads[item.record].outdated)]
     return visible + new, new, tuple(sorted(remark.key for remark in unplaced))
+
+
+def _end_thread(writer: Writer, thread: Thread) -> None:
+    """An open thread can block the merge, so one that the token may not resolve is deleted."""
+    resolve = partial(writer.forge.resolve_thread, writer.conversation.pull, thread)
+    if not writer.write("resolve a thread", resolve, optional=True):
+        writer.write("delete an outdated comment", partial(writer.forge.delete_thread, thread), optional=True)
 
 
 def _own_threads(writer: Writer) -> list[tuple[Inline, Thread]]:

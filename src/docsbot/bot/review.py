@@ -12,7 +12,7 @@ from docsbot.bot.commands.context import CommandContext
 from docsbot.bot.commands.dispatch import Dispatcher
 from docsbot.bot.evidence import EvidenceCollector
 from docsbot.bot.fetch import FetchedPull, fetch_pull
-from docsbot.bot.publishing import publish, publish_status, publish_summary, status_of, summary_record
+from docsbot.bot.publishing import Published, publish, publish_status, publish_summary, status_of, summary_record
 from docsbot.bot.triage.unlabel import remove_stale_label
 from docsbot.bot.writer import OutdatedError, Writer
 from docsbot.evidence.inputs import Evidence, EvidenceRequest
@@ -48,6 +48,8 @@ class Options(Struct, frozen=True, kw_only=True):
     handover: results.Handover | None = None
     commands: bool = True
     dry_run: bool = False
+    show_failure: bool = True
+    """Whether a failure to check is shown on the pull request."""
 
 
 class ReviewOutcome(Struct, frozen=True, kw_only=True):
@@ -63,6 +65,8 @@ class ReviewOutcome(Struct, frozen=True, kw_only=True):
     """What was done, or in a dry run would be."""
     forbidden: tuple[str, ...] = ()
     """What the token was not allowed to do."""
+    lacks_status: bool = False
+    """Whether the token could comment, but not set the status."""
 
     @property
     def failed(self) -> bool:
@@ -125,14 +129,14 @@ class _Update:
         self.writers.append(writer := Writer(self.forge, conversation, dry_run=self.options.dry_run))
         if pull.state != "open":
             self._answer(writer, None)
-            return self._outcome(pull)
+            return self._outcome(pull, None, Published())
         fetched = self._fetch(pull)
         report = self._report(writer, fetched, resources)
         if report is None or self._answer(writer, CommandContext(writer, fetched, report, self.dispatcher.pushes)):
             return None
-        summary, inline = publish(writer, report, fetched.change, self.settings)
+        published = publish(writer, report, fetched.change, self.settings, retry=self.dispatcher.rechecked)
         remove_stale_label(writer, fetched, report)
-        return self._outcome(pull, report, summary, tuple(inline))
+        return self._outcome(pull, report, published)
 
     def _fetch(self, pull: PullRequest) -> FetchedPull:
         ends = (pull.base_branch, pull.head_sha)
@@ -176,23 +180,23 @@ class _Update:
     def _answer(self, writer: Writer, context: CommandContext | None) -> bool:
         return self.options.commands and self.dispatcher.answer(writer, self.settings, context)
 
-    def _outcome(
-        self, pull: PullRequest, report: Report | None = None, summary: str = "", inline: tuple[InlineComment, ...] = ()
-    ) -> ReviewOutcome:
+    def _outcome(self, pull: PullRequest, report: Report | None, published: Published) -> ReviewOutcome:
         return ReviewOutcome(
             pull=pull,
             settings=self.settings,
             report=report,
             status=status_of(report, self.settings) if report else None,
-            summary=summary,
-            inline=inline,
+            summary=published.summary,
+            inline=published.inline,
             writes=tuple(what for writer in self.writers for what in writer.done),
+            lacks_status=published.lacks_status,
             forbidden=tuple(self.writers[-1].forbidden),
         )
 
     def show_failure(self, error: Exception) -> None:
         is_open = self.writers and self.writers[-1].conversation.pull.state == "open"
-        if self.options.dry_run or not is_open or isinstance(error, results.TooManyResultsError):
+        is_wanted = self.options.show_failure and not self.options.dry_run
+        if not (is_open and is_wanted) or isinstance(error, results.TooManyResultsError):
             return
         with suppress(DocsbotError):
             conversation = self.forge.conversation(self.number)

@@ -47,6 +47,10 @@ class Summary(Record, frozen=True):
     """APIs whose evidence the author has to put right, which saves triage from gathering it again."""
     overtaken: tuple[int, ...] = ()
     """Comments whose `accept-evidence` was still unanswered when this head was first reported."""
+    failures: str = ""
+    """The workflow's tests that failed on this head and have not passed since, packed. They outlive its artifacts."""
+    status_refused: bool = False
+    """The text says that the token may not set the status."""
 
 
 class Accepted(Struct, frozen=True):
@@ -66,6 +70,8 @@ class CommandReply(Record, frozen=True):
     waivers: tuple[Waiver, ...] = ()
     accepted: Accepted | None = None
     snoozed_until: datetime | None = None
+    backports: tuple[str, ...] = ()
+    """The branches that a writer asked for."""
 
 
 class StoredResults(Record, frozen=True):

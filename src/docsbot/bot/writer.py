@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from docsbot.bot.state import is_own
 from docsbot.forges.protocol import Conversation, Forge
 from docsbot.forges.transport import ForbiddenError, ForgeError, NotFoundError, OutcomeUnknownError
@@ -33,10 +35,15 @@ class Writer:
                 raise OutdatedError("the pull request kept changing while it was checked")
             self.conversation, self._confirmed = fresh, True
 
-    def write(self, what: str, action: Callable[[], object], *, optional: bool = False) -> bool:
+    def read_again(self) -> None:
+        """See what this run has written."""
+        fresh = self.forge.conversation(self.conversation.pull.number)
+        self.conversation = replace(self.conversation, comments=fresh.comments)
+
+    def write(self, what: str, action: Callable[[], object], *, optional: bool = False, needs: str = "") -> bool:
         """Whether the token was allowed to. One that may comment but not set a status should still comment.
 
-        An `optional` write only tidies up, so no refusal of it stops the run.
+        An `optional` write only tidies up, so no refusal of it stops the run. `needs` names the access that it takes.
         """
         self.confirm()
         try:
@@ -47,7 +54,8 @@ class Writer:
             if optional:
                 log.info("%s: could not %s: %s", self.conversation.pull.url, what, error)
             elif isinstance(error, ForbiddenError):
-                self.forbidden.append(what)
+                log.info("%s: may not %s: %s", self.conversation.pull.url, what, error)
+                self.forbidden.append(f"{what} (which needs {needs})" if needs else what)
             elif isinstance(error, NotFoundError):
                 raise OutdatedError(str(error)) from None
             else:

@@ -4,9 +4,12 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from docsbot.bot.review import ReviewOutcome, update_pull_request
+from docsbot.bot.unreviewed import review_unreviewed
 from docsbot.cli.forge_options import add_to_job_summary
 from docsbot.cli.review import add_update_options, describe, update_options
-from docsbot.forges import pull_requests_of_event
+from docsbot.forges import ci_job
+from docsbot.forges.protocol import Forge
+from docsbot.model.errors import DocsbotError
 from docsbot.render.annotations import render_annotations
 from docsbot.render.comment import render_comment
 
@@ -20,21 +23,51 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="let the job pass when the pull request's status already shows the errors",
     )
+    parser.add_argument(
+        "--unreviewed",
+        action="store_true",
+        help="review the open pull requests whose heads have no verdict, as a scheduled run does",
+    )
 
 
 def run(options: Namespace) -> int:
-    forge, numbers = pull_requests_of_event(os.environ)
-    if not numbers:
-        print("This event is not about the current head of an open pull request.")
+    job = ci_job(os.environ)
+    if options.unreviewed or job.is_scheduled:
+        return _review_unreviewed(job.forge, options)
+    if job.numbers is None:
+        raise DocsbotError("this event names no pull request; set DOCSBOT_PULL_REQUEST to its number")
+    if not job.numbers:
+        print("This event is not about an open pull request.")
     failed = False
-    for number in numbers:
-        outcome = update_pull_request(forge, number, update_options(options))
+    for number in job.numbers:
+        outcome = update_pull_request(job.forge, number, update_options(options))
         print(describe(outcome, dry_run=options.dry_run))
         if outcome.forbidden:
             _show_in_job(outcome)
         posted = outcome.settings.bot.status and not (outcome.forbidden or options.dry_run)
         failed |= outcome.failed and not (posted and options.exit_zero_if_posted)
+        # A token that may do some of the work is a mistake in the set-up, which no green job should hide.
+        if outcome.lacks_status:
+            raise DocsbotError(f"the token is not allowed to {outcome.forbidden[0]}")
     return int(failed)
+
+
+def _review_unreviewed(forge: Forge, options: Namespace) -> int:
+    """A verdict belongs to its pull request, so only a failure to give one fails the job."""
+    count, failures = 0, 0
+    for pull, outcome in review_unreviewed(forge, update_options(options)):
+        count += 1
+        if isinstance(outcome, DocsbotError):
+            failures += 1
+            print(f"{pull.url} could not be checked: {outcome}")
+            continue
+        print(describe(outcome, dry_run=options.dry_run))
+        if outcome.forbidden:
+            raise DocsbotError(f"the token is not allowed to {' or '.join(outcome.forbidden)}")
+    if failures:
+        raise DocsbotError(f"{failures} of {count} pull requests could not be checked")
+    print(f"Pull requests reviewed: {count}.")
+    return 0
 
 
 def _show_in_job(outcome: ReviewOutcome) -> None:

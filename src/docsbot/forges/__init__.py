@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from docsbot.forges.gitcode.events import GITCODE
 from docsbot.forges.github.events import GITHUB
-from docsbot.forges.protocol import Forge
+from docsbot.forges.protocol import CiJob, Forge
 from docsbot.model.errors import DocsbotError
 
 FORGES = {"github": GITHUB, "gitcode": GITCODE}
@@ -31,8 +31,7 @@ def locate(url: str, environment: Mapping[str, str]) -> tuple[Forge, int | None]
     raise DocsbotError(f"{origin} is not a configured forge; set GITHUB_API_URL or GITCODE_API_URL to its API")
 
 
-def pull_requests_of_event(environment: Mapping[str, str]) -> tuple[Forge, list[int]]:
-    """The pull requests that this CI job was started for."""
+def ci_job(environment: Mapping[str, str]) -> CiJob:
     # Other forges' runners set some of GitHub's variables too, so GitHub is asked last.
     for adapter in reversed(FORGES.values()):
         if found := adapter.read_ci_event(environment):

@@ -1,12 +1,13 @@
 """What docsbot needs from a forge, and the values that cross that line."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from docsbot.forges.events import Headers, Webhook
+from docsbot.forges.inspection import Inspector
 from docsbot.git.remote import Remote
 
 StatusState = Literal["success", "failure", "pending", "error"]
@@ -40,10 +41,14 @@ class PullRequest(Struct, frozen=True, kw_only=True):
     draft: bool = False
     labels: tuple[str, ...] = ()
     base_branch: str
+    base_sha: str = ""
+    """A commit of the target branch, which need not be the merge base."""
+    merge_commit: str | None = None
+    """What a merge put on the target branch, be it a merge, a squash or the last of a rebase. GitCode may not tell."""
     head_sha: str
     head_branch: str
     head_repository: str | None
-    """None once the fork is deleted."""
+    """None for a fork that is deleted, or private and hidden from the token."""
     fork_push: Literal["allowed", "switched off", "organisation", "unsupported"] = "unsupported"
     """Whether the base repository's maintainers can push to the branch, when it is in a fork."""
 
@@ -58,6 +63,7 @@ class Comment(Struct, frozen=True, kw_only=True):
     body: str
     created_at: datetime
     edited: bool = False
+    """It may have been. `Forge.was_edited` is sure."""
     by_robot: bool = False
     """As far as the forge can tell. Robots with ordinary accounts are named in the settings."""
 
@@ -70,7 +76,6 @@ class Thread(Struct, frozen=True, kw_only=True):
     replies: int = 0
     resolved: bool = False
     outdated: bool = False
-    resolvable: bool = True
 
 
 class Status(Struct, frozen=True):
@@ -122,6 +127,8 @@ class WorkflowRun(Struct, frozen=True, kw_only=True):
     url: str
     name: str
     running: bool
+    held: bool = False
+    """It will not start until a maintainer approves it."""
 
 
 class Forge(Protocol):
@@ -135,6 +142,8 @@ class Forge(Protocol):
     fence: Literal["suggestion", "diff"]
     retry_seconds: float
     """The first pause after a failure that may pass."""
+    status_access: str
+    """What a token needs to set a status, in the forge's own words."""
     batch_size: int
     """How many pull requests `conversations` can read for the price of one."""
 
@@ -143,6 +152,18 @@ class Forge(Protocol):
     def open_pulls(self) -> list[PullRequest]:
         """Oldest first, at one request for each hundred. A page that cannot be read fails the whole list."""
 
+    def unreviewed_pulls(self) -> list[PullRequest]:
+        """The open ones whose heads are not known to have passed or failed. Those with no status at all come first."""
+
+    def pulls_from(self, branch: str, base: str) -> list[PullRequest]:
+        """Those from a branch of this repository, in any state and oldest first. Only the bot's are sure to come."""
+
+    def open_pull(self, *, head: str, base: str, title: str, body: str, draft: bool) -> PullRequest:
+        """From a branch of this repository. If there is one already, the outcome counts as unknown."""
+
+    def commits(self, number: int) -> list[str]:
+        """A pull request's own commits, in no order. They stay the same however it is merged."""
+
     def pulls_of_run(self, owner: str, branch: str) -> list[int]:
         """The open pull requests from the branch that a workflow ran on."""
 
@@ -150,6 +171,9 @@ class Forge(Protocol):
 
     def conversations(self, pulls: Sequence[PullRequest], thorough: Collection[int]) -> list[Conversation]:
         """With their events, or not at all. Events that cost a request of their own come only for the `thorough`."""
+
+    def was_edited(self, comment: Comment) -> bool:
+        """Whether its text changed after it was posted. This may cost a request."""
 
     def can_write(self, login: str) -> bool: ...
 
@@ -192,6 +216,8 @@ class Forge(Protocol):
     def sibling(self, repository: str) -> "Forge | None":
         """Another repository on this forge, unless it is private: what is read there gets quoted here."""
 
+    def inspector(self, pull: PullRequest) -> Inspector: ...
+
     def remote(self, repository: str) -> Remote:
         """How git reaches a repository on this forge, with a token that is fresh now."""
 
@@ -211,13 +237,27 @@ class Host(Protocol):
     def forge(self, repository: str) -> Forge: ...
 
 
+class CiJob(Struct, frozen=True):
+    forge: Forge
+    numbers: list[int] | None
+    """The open pull requests that it was started for, or None under an event that names none."""
+    is_scheduled: bool = False
+
+
 class Adapter(Struct, frozen=True):
     """All that a forge's folder offers besides its workflows."""
 
     connect: Callable[[Mapping[str, str]], Host]
-    read_ci_event: Callable[[Mapping[str, str]], tuple[Forge, list[int]] | None]
-    """The pull requests that a job was started for, or None outside this forge's CI."""
+    read_ci_event: Callable[[Mapping[str, str]], CiJob | None]
+    """Gives None outside this forge's CI."""
     is_genuine: Callable[[Headers, bytes, bytes], bool]
     """Takes a webhook's raw body and the secret."""
     read_webhook: Callable[[Headers, bytes], Webhook]
     """Raises msgspec.DecodeError."""
+
+
+def lacking_verdict(pulls: Iterable[tuple[PullRequest, Status | None]]) -> list[PullRequest]:
+    """Those that have neither passed nor failed: first those with no status, and among equals the latest to change."""
+    waiting = [(pull, status) for pull, status in pulls if not status or status.state in ("pending", "error")]
+    waiting.sort(key=lambda found: (found[1] is None, found[0].updated_at), reverse=True)
+    return [pull for pull, _ in waiting]

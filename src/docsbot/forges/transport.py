@@ -34,6 +34,10 @@ class AccessError(ForgeError):
     """The forge does not accept the token, until someone mends that."""
 
 
+class UnauthorizedError(AccessError):
+    """The token is unknown, or has expired or been revoked."""
+
+
 class ForbiddenError(AccessError):
     """The token may not do this."""
 
@@ -192,4 +196,6 @@ def _refusal(status: int) -> type[DocsbotError]:
     if status < 400:
         # The repository was renamed meanwhile, and the next read gives its new name.
         return OutcomeUnknownError
-    return {401: AccessError, 403: ForbiddenError, 404: NotFoundError, 410: NotFoundError}.get(status, RejectedError)
+    return {401: UnauthorizedError, 403: ForbiddenError, 404: NotFoundError, 410: NotFoundError}.get(
+        status, RejectedError
+    )

@@ -2,10 +2,13 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 
 from docsbot.model.errors import DocsbotError
 
 PROBE_WORKFLOW = "docsbot-probe.yml"
+DOCTOR_WORKFLOW = "docsbot-doctor.yml"
+UNREVIEWED_WORKFLOW = "docsbot-unreviewed.yml"
 SOURCE_VARIABLE = "DOCSBOT_SOURCE"
 
 
@@ -15,7 +18,7 @@ def is_source(text: str) -> bool:
 
 
 def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> dict[str, str]:
-    """Text by path in the repository. `forge` is `github` or `gitcode`; `source` is what pip installs docsbot from.
+    """Text by path in the repository. `forge` is `github` or `gitcode`; `source` is what they install docsbot from.
 
     With no source, they take it from the repository's variable SOURCE_VARIABLE.
     The probe workflow has to be fitted to a project's framework and hardware, so it comes only when asked for.
@@ -27,8 +30,12 @@ def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> di
             "the place to install docsbot from must be an address with no password in it, "
             "such as git+https://HOST/OWNER/docsbot@COMMIT"
         )
+    folder = Path(__file__).parent
+    install = indent((folder / "install.sh").read_text(encoding="utf-8"), " " * 10).strip()
     return {
-        f".{forge}/workflows/{file.name}": file.read_text(encoding="utf-8").replace("__DOCSBOT_SOURCE__", source)
-        for file in sorted((Path(__file__).parent / forge / "workflows").glob("*.yml"))
+        f".{forge}/workflows/{file.name}": file.read_text(encoding="utf-8")
+        .replace("__INSTALL__", install)
+        .replace("__DOCSBOT_SOURCE__", source)
+        for file in sorted((folder / forge / "workflows").glob("*.yml"))
         if probe or file.name != PROBE_WORKFLOW
     }

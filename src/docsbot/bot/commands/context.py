@@ -54,6 +54,8 @@ class Reply(Struct, frozen=True):
     waivers: tuple[Waiver, ...] = ()
     accepted: Accepted | None = None
     snoozed_until: datetime | None = None
+    backports: tuple[str, ...] = ()
+    rechecks: bool = False
     pushed: str | None = None
     """The commit."""
 

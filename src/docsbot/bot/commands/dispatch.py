@@ -64,7 +64,7 @@ class Command(Struct, frozen=True):
 
 
 def _recheck(_: Invocation, context: CommandContext) -> Reply:
-    return Reply(context.say(RECHECKED, head=context.pull.head_sha[:12]))
+    return Reply(context.say(RECHECKED, head=context.pull.head_sha[:12]), rechecks=True)
 
 
 COMMANDS = {
@@ -116,11 +116,13 @@ class Dispatcher:
     def __init__(self) -> None:
         self.pushes: dict[str, str] = {}
         """The parent of each commit that this run has pushed."""
+        self.rechecked = False
+        """Whether this run has carried out a `recheck`."""
         self._posted: set[tuple[int, int]] = set()
         self._can_write: dict[str, bool] = {}
 
     def answer(self, writer: Writer, settings: Settings, context: CommandContext | None) -> bool:
-        """Stops, and returns True, at a command that changes the report. With no `situation` none can run."""
+        """Stops, and returns True, at a command that changes the report. With no `context` none can run."""
         for call in unanswered(writer.conversation, settings):
             if call.key in self._posted:
                 raise OutdatedError("the forge does not show docsbot's reply yet")
@@ -129,6 +131,7 @@ class Dispatcher:
                 writer.done.append(what)
                 continue
             reply = self._reply(call, writer, settings.language, context)
+            self.rechecked |= reply.rechecks
             if reply.pushed:
                 self.pushes[reply.pushed] = writer.conversation.pull.head_sha
             if not writer.write(what, partial(_post, writer, call, reply)):
@@ -161,7 +164,7 @@ class Dispatcher:
             return TOO_MANY.format(language, limit=MAX_COMMANDS_IN_A_COMMENT)
         if call.name not in COMMANDS:
             return UNKNOWN.format(language, nearest=f"/docsbot {nearest(call.name[:50], COMMANDS)}")
-        if call.comment.edited:
+        if writer.forge.was_edited(call.comment):
             return EDITED.format(language)
         if len(call.arguments) > LONGEST_ARGUMENTS:
             return TOO_LONG.format(language, limit=LONGEST_ARGUMENTS)
@@ -178,7 +181,7 @@ class Dispatcher:
 
 def _post(writer: Writer, call: Invocation, reply: Reply) -> None:
     pull = writer.conversation.pull
-    record = CommandReply(*call.key, reply.waivers, reply.accepted, reply.snoozed_until)
+    record = CommandReply(*call.key, reply.waivers, reply.accepted, reply.snoozed_until, reply.backports)
     asked = f"> {quote(f'/docsbot {call.name} {call.arguments}')} · {quote(call.comment.author)}"
     try:
         writer.forge.post_comment(pull.number, record.above(f"{asked}\n\n{reply.text}"))

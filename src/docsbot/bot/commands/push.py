@@ -1,5 +1,6 @@
 """The commands that write pages: as one commit on the analysed head, or as a patch where the bot cannot push."""
 
+import logging
 import shlex
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from docsbot.bot import state
 from docsbot.bot.commands.context import CommandContext, Invocation, Reply
 from docsbot.bot.commands.waive import unknown_versions, words
 from docsbot.bot.writer import OutdatedError
+from docsbot.forges.protocol import PullRequest
 from docsbot.forges.transport import OutcomeUnknownError
 from docsbot.git.history import commit_with_line
 from docsbot.git.remote import TransferError
@@ -28,6 +30,8 @@ from docsbot.sync.waivers import parse_waivers
 
 TRAILER = "Docsbot-Command"
 MAX_LISTED = 15
+
+log = logging.getLogger("docsbot")
 
 NOTHING_TO_WRITE = Message("There is nothing to write at {head}.", "{head} 没有需要修改的内容。")
 PUSHED = Message(
@@ -53,6 +57,10 @@ THEN = Message(
 AMEND = "git commit --amend --no-edit && git push --force-with-lease"
 SWITCHED_OFF = Message("pushing is switched off in its settings.", "配置中已关闭推送。")
 BRANCH_GONE = Message("it has been deleted.", "该分支已被删除。")
+FORK_UNSEEN = Message(
+    "its token cannot see the fork, which is private or has been deleted.",
+    "其令牌看不到该 fork（私有仓库，或已被删除）。",
+)
 NOT_THEIRS = Message("it is in this repository, where you have no write access.", "该分支属于本仓库，而你没有写权限。")
 DEFAULT_BRANCH = Message("it is this repository's default branch.", "该分支是本仓库的默认分支。")
 REFUSED = Message("the forge refused the push.", "平台拒绝了推送。")
@@ -114,15 +122,20 @@ def _obstacle(call: Invocation, context: CommandContext) -> Message | None:
     pull, forge = context.pull, context.writer.forge
     if not context.settings.bot.push:
         return SWITCHED_OFF
-    if pull.head_repository is None:
-        return BRANCH_GONE
     if pull.from_fork:
-        return FORKS.get(pull.fork_push)
+        return fork_obstacle(pull)
     # Anyone can open a pull request from one of this repository's branches to another, and so be its author.
     if not forge.can_write(call.comment.author):
         return NOT_THEIRS
     default = context.fetched.clone.remote_default_branch(forge.remote(pull.repository))
     return DEFAULT_BRANCH if pull.head_branch == default else None
+
+
+def fork_obstacle(pull: PullRequest) -> Message | None:
+    """Why a push to the pull request's fork is not worth trying, if it has one."""
+    if pull.head_repository is None:
+        return FORK_UNSEEN
+    return FORKS.get(pull.fork_push) if pull.from_fork else None
 
 
 def _push(commit: str, context: CommandContext) -> Message | None:
@@ -138,6 +151,7 @@ def _push(commit: str, context: CommandContext) -> Message | None:
                 return BRANCH_GONE
             raise OutdatedError("the branch kept moving while docsbot tried to push") from None
         if error.is_refusal:
+            log.warning("%s: the push was refused: %s", pull.url, error)
             return REFUSED
         raise OutcomeUnknownError(f"cannot tell whether the push was made: {error}") from None
     context.writer.done.append(f"push {commit[:12]}")

@@ -1,5 +1,6 @@
 """Sending requests to GitCode, and reading its lists page by page."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -45,7 +46,11 @@ class GitCodeClient:
 
     def _send(self, verb: str, path: str, **options: Any) -> Response:
         # Only workflow runs are in another version of the API.
-        url = self._api_url.replace("/v5", "/v8") + path if "/actions/runs/" in path else self._api_url + path
+        url = (
+            self._api_url.replace("/v5", "/v8") + path
+            if re.match(r"/repos/[^/]+/[^/]+/actions/runs", path)
+            else self._api_url + path
+        )
 
         def request() -> Response:
             response = self._session.request(

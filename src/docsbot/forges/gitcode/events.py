@@ -18,8 +18,7 @@ from docsbot.forges.events import (
     signs,
 )
 from docsbot.forges.gitcode.forge import GitCodeHost
-from docsbot.forges.protocol import Adapter, Forge
-from docsbot.model.errors import DocsbotError
+from docsbot.forges.protocol import Adapter, CiJob
 
 
 class _Project(Struct):
@@ -28,6 +27,7 @@ class _Project(Struct):
 
 class _Attributes(Struct):
     iid: PayloadNumber | None = None
+    state: str | None = None
     update_reason: str | None = None
     note: str | None = None
     noteable_type: str | None = None
@@ -59,14 +59,19 @@ def _read_webhook(headers: Headers, payload: bytes) -> Webhook:
 def _trigger(kind: str, event: _GitCodeEvent) -> Trigger | None:
     about = event.object_attributes or _Attributes()
     # Its actions are poorly documented, so every one counts but a change of labels, which the bot itself makes.
-    if kind == "merge_request" and about.iid and "label" not in (about.update_reason or ""):
+    # After the merge it makes none, and a label can ask for a backport.
+    if (
+        kind == "merge_request"
+        and about.iid
+        and (about.state == "merged" or "label" not in (about.update_reason or ""))
+    ):
         return Trigger("review", about.iid)
     if kind == "note" and about.noteable_type == "MergeRequest" and event.merge_request and event.merge_request.iid:
         return None if about.system else Trigger("review", event.merge_request.iid, comment=about.note or "")
     return Trigger("sweep") if kind == "push" else None
 
 
-def _read_ci_event(environment: Mapping[str, str]) -> tuple[Forge, list[int]] | None:
+def _read_ci_event(environment: Mapping[str, str]) -> CiJob | None:
     if not environment.get("ATOMGIT_REPOSITORY"):
         return None
     own = {
@@ -74,15 +79,19 @@ def _read_ci_event(environment: Mapping[str, str]) -> tuple[Forge, list[int]] | 
         for name in ("API_URL", "TOKEN")
     }
     forge = GitCodeHost({**environment, **own}).forge(environment["ATOMGIT_REPOSITORY"])
-    number = given_number(environment)
+    if environment.get("ATOMGIT_EVENT_NAME", "").lower() == "schedule":
+        return CiJob(forge, None, is_scheduled=True)
+    # Under an event that lacks the number, GitCode may leave the workflow's expression as it is.
+    number = None if "${{" in environment.get("DOCSBOT_PULL_REQUEST", "") else given_number(environment)
     # Some runners have no event file.
-    if not number and Path(path := environment.get("ATOMGIT_EVENT_PATH", "")).is_file():
-        number = (event_in(path).get("pull_request") or {}).get("number")
+    event = event_in(path) if Path(path := environment.get("ATOMGIT_EVENT_PATH", "")).is_file() else {}
+    number = number or (event.get("pull_request") or {}).get("number")
     if not number and (run := environment.get("ATOMGIT_RUN_ID")):
         number = forge.pull_of_run(run)
-    if not number:
-        raise DocsbotError("this run names no pull request; set DOCSBOT_PULL_REQUEST to its number")
-    return forge, [int(number)]
+    # Issues have numbers of their own, so only this event's `issue` is a pull request.
+    if not number and environment.get("ATOMGIT_EVENT_NAME") == "pull_request_comment":
+        number = (event.get("issue") or {}).get("number")
+    return CiJob(forge, [int(number)] if number else None)
 
 
 GITCODE = Adapter(GitCodeHost, _read_ci_event, _is_genuine, _read_webhook)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
@@ -10,8 +11,25 @@ from urllib.parse import quote, urlsplit
 from msgspec.structs import replace
 
 from docsbot.forges.gitcode.client import GitCodeClient
-from docsbot.forges.gitcode.values import STATUS_LABELS, conversation_from, events_in_log, events_in_notes, pull_from
-from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
+from docsbot.forges.gitcode.inspector import GitCodeInspector
+from docsbot.forges.gitcode.values import (
+    STATUS_LABELS,
+    conversation_from,
+    events_in_log,
+    events_in_notes,
+    pull_from,
+    status_from,
+)
+from docsbot.forges.protocol import (
+    Comment,
+    Conversation,
+    InlineComment,
+    PullRequest,
+    Status,
+    Thread,
+    WorkflowRun,
+    lacking_verdict,
+)
 from docsbot.forges.transport import (
     ForbiddenError,
     ForgeError,
@@ -30,6 +48,8 @@ from docsbot.git.remote import Remote
 from docsbot.model.errors import DocsbotError
 
 DEVELOPER = 30
+# Longer than the time between two scheduled runs.
+LABEL_DOUBT = timedelta(days=1)
 
 
 class GitCodeHost:
@@ -54,6 +74,7 @@ class GitCodeHost:
 
 class GitCode:
     batch_size = 1
+    status_access = "Maintainer, or Pull Request: update and Label: create"
     comment_limit = 30_000
     fence: Literal["suggestion", "diff"] = "diff"
 
@@ -80,9 +101,41 @@ class GitCode:
         return pull_from(self.client.get(f"{self.path}/pulls/{number}"), self.repository, self.web_url)
 
     def open_pulls(self) -> list[PullRequest]:
+        return self._pulls(state="open")
+
+    def unreviewed_pulls(self) -> list[PullRequest]:
+        """A label may be left from an earlier head, so it counts only where nothing has happened lately."""
+        lately = datetime.now(UTC) - LABEL_DOUBT
+        return lacking_verdict(
+            (pull, Status("pending") if status_from(pull) and pull.updated_at > lately else status_from(pull))
+            for pull in self.open_pulls()
+        )
+
+    def pulls_from(self, branch: str, base: str) -> list[PullRequest]:
+        """The list cannot be filtered by head, so it is kept short by the author."""
+        pulls = self._pulls(state="all", base=base, author=self.login())
+        return [pull for pull in pulls if (pull.head_branch, pull.base_branch) == (branch, base) and not pull.from_fork]
+
+    def _pulls(self, **filters: str) -> list[PullRequest]:
         # In this order a pull request that is opened meanwhile shifts no page.
-        listed = self.client.pages(f"{self.path}/pulls", state="open", sort="created", direction="asc")
+        listed = self.client.pages(f"{self.path}/pulls", sort="created", direction="asc", **filters)
         return [pull_from(data, self.repository, self.web_url) for data in listed]
+
+    def open_pull(self, *, head: str, base: str, title: str, body: str, draft: bool) -> PullRequest:
+        fields = {"head": head, "base": base, "title": title, "body": body, "draft": draft}
+        try:
+            created = self.client.write("POST", f"{self.path}/pulls", fields) or {}
+        except RejectedError as error:
+            # How GitCode words the refusal of a second one is not documented.
+            if any(pull.state == "open" for pull in self.pulls_from(head, base)):
+                raise OutcomeUnknownError(str(error)) from None
+            raise
+        if not (number := created.get("number") or created.get("iid")):
+            raise OutcomeUnknownError("GitCode did not give the new pull request's number")
+        return self.pull_request(int(number))
+
+    def commits(self, number: int) -> list[str]:
+        return [commit["sha"] for commit in self._list(number, "commits")]
 
     def pulls_of_run(self, owner: str, branch: str) -> list[int]:
         """GitCode sends no event for a workflow run."""
@@ -118,6 +171,14 @@ class GitCode:
     def pull_of_run(self, run: str) -> int | None:
         found = self.client.get(f"{self.path}/actions/runs/{quote(run, safe='')}").get("pull_request_id")
         return int(found) if found else None
+
+    def was_edited(self, comment: Comment) -> bool:
+        """Resolving a thread moves its `updated_at` too, so the comment's own history decides."""
+        if comment.edited:
+            with suppress(ForgeError):
+                history = self.client.get(f"{self.path}/pulls/comment/{comment.id}/modify_history")
+                return not all(entry["created"] for entry in history)
+        return comment.edited
 
     def can_write(self, login: str) -> bool:
         """`permission` calls a Reporter a writer, so only the access level or `admin` counts."""
@@ -213,6 +274,9 @@ class GitCode:
             return self
         other = GitCode(self._host, repository)
         return other if self.client.get(other.path).get("private") in (False, 0) else None
+
+    def inspector(self, pull: PullRequest) -> GitCodeInspector:
+        return GitCodeInspector(self.client, pull)
 
     def remote(self, repository: str) -> Remote:
         url = f"{self.web_url}/{repository_name(repository)}.git"

@@ -18,11 +18,12 @@ STATUS_LABELS: dict[StatusState, tuple[str, str]] = {
 def pull_from(data: dict[str, Any], repository: str, web_url: str) -> PullRequest:
     repository = _full_name(data["base"].get("repo")) or repository
     is_open = data["state"] in ("open", "opened", "locked")
+    is_merged = data["state"] == "merged" or bool(data.get("merged_at"))
     return PullRequest(
         repository=repository,
         number=int(data["number"]),
         url=f"{web_url}/{repository}/merge_requests/{data['number']}",
-        state="merged" if data["state"] == "merged" or data.get("merged_at") else "open" if is_open else "closed",
+        state="merged" if is_merged else "open" if is_open else "closed",
         author=login_of(data),
         created_at=datetime.fromisoformat(data["created_at"]),
         updated_at=datetime.fromisoformat(data.get("updated_at") or data["created_at"]),
@@ -31,6 +32,8 @@ def pull_from(data: dict[str, Any], repository: str, web_url: str) -> PullReques
         draft=bool(data.get("draft")),
         labels=tuple(label["name"] for label in data.get("labels") or ()),
         base_branch=data["base"]["ref"],
+        base_sha=data["base"].get("sha") or "",
+        merge_commit=(data.get("merge_commit_sha") or None) if is_merged else None,
         head_sha=data["head"]["sha"],
         head_branch=data["head"]["ref"],
         head_repository=_full_name(data["head"].get("repo")),
@@ -39,14 +42,18 @@ def pull_from(data: dict[str, Any], repository: str, web_url: str) -> PullReques
 
 def conversation_from(pull: PullRequest, login: str, notes: Sequence[Any]) -> Conversation:
     notes = sorted(notes, key=lambda note: int(note["id"]))
-    states = [state for state, (label, _) in STATUS_LABELS.items() if label in pull.labels]
     return Conversation(
         pull=pull,
         login=login,
         comments=tuple(sorted((item for note in notes for item in _comments_in(note)), key=lambda item: item.id)),
         threads=tuple(_thread_from(note) for note in notes if note.get("comment_type") == "diff_comment"),
-        status=Status(states[0]) if len(states) == 1 else None,
+        status=status_from(pull),
     )
+
+
+def status_from(pull: PullRequest) -> Status | None:
+    states = [state for state, (label, _) in STATUS_LABELS.items() if label in pull.labels]
+    return Status(states[0]) if len(states) == 1 else None
 
 
 def events_in_notes(notes: Sequence[Any], members: Collection[str]) -> Iterator[Event]:

@@ -10,7 +10,16 @@ from github import Auth, Github
 from jwt import PyJWTError
 from msgspec import Struct
 
-from docsbot.forges.transport import NotFoundError, RateLimiter, Response, Transport, json_or_none, shaped
+from docsbot.forges.transport import (
+    NotFoundError,
+    RateLimiter,
+    Response,
+    TemporaryError,
+    Transport,
+    UnauthorizedError,
+    json_or_none,
+    shaped,
+)
 from docsbot.model.errors import DocsbotError
 
 API_VERSION = "2022-11-28"
@@ -28,9 +37,16 @@ class GitHubClient:
     """
 
     def __init__(
-        self, api_url: str, token: Callable[[], str], transport: Transport, writes: RateLimiter | None
+        self,
+        api_url: str,
+        token: Callable[[], str],
+        transport: Transport,
+        writes: RateLimiter | None,
+        forget: Callable[[str], None] | None = None,
     ) -> None:
+        """`forget` is told of a token that GitHub no longer accepts, if another can be had."""
         self.token = token
+        self.forget = forget
         self.transport = transport
         self._writes = writes
         # PyGithub's own retries would send a POST again, and its pauses are not shared between threads.
@@ -47,9 +63,8 @@ class GitHubClient:
     def get(self, path: str, **query: object) -> Any:
         return self._send("GET", path, query=query, write=False).data
 
-    def redirect(self, path: str) -> str:
-        """Where a download is."""
-        return self._send("GET", path, write=False).headers.get("location", "")
+    def response(self, path: str) -> Response:
+        return self._send("GET", path, write=False)
 
     def write(self, verb: str, path: str, body: object = None) -> Any:
         return self._send(verb, path, body=body, write=True).data
@@ -69,13 +84,16 @@ class GitHubClient:
             status, headers, text = self._requester.requestJson(verb, path, query, authorization, body)
             return _answer(status, headers, json_or_none(text), is_graphql)
 
-        return self.transport.send(
-            "a GraphQL request" if is_graphql else f"{verb} {path}",
-            request,
-            token=token,
-            repeatable=not write or verb != "POST",
-            limiter=self._writes if write else None,
-        )
+        what, limiter = "a GraphQL request" if is_graphql else f"{verb} {path}", self._writes if write else None
+        try:
+            return self.transport.send(
+                what, request, token=token, repeatable=not write or verb != "POST", limiter=limiter
+            )
+        except UnauthorizedError as error:
+            if not self.forget:
+                raise
+            self.forget(token)
+            raise TemporaryError(f"{error}; the App's token was revoked, and the next try gets a new one") from None
 
 
 def _answer(status: int, headers: Mapping[str, str], data: Any, is_graphql: bool) -> Response:
@@ -85,16 +103,26 @@ def _answer(status: int, headers: Mapping[str, str], data: Any, is_graphql: bool
         error = (fields.get("errors") or [{}])[0]
         problem, kind = error.get("message", "no data"), error.get("type")
         status = _GRAPHQL_STATUSES.get(kind, 502)
+    elif status >= 400 and isinstance(errors := fields.get("errors"), list):
+        # The message of a 422 says only that it is one.
+        problem += f" ({'; '.join(map(_detail, errors))})"
     elif status == 302:
         status = 200
     spent = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0" or "rate limit" in problem.lower()
     limited = status == 429 or (status == 403 and spent) or kind in ("RATE_LIMITED", "RATE_LIMIT")
-    return Response(status, headers, data, problem, limited)
+    return Response(status, headers, data, problem, limited or "submitted too quickly" in problem)
 
 
-class _Grant(Struct):
+def _detail(error: object) -> str:
+    if not isinstance(error, dict):
+        return str(error)
+    return str(error.get("message") or f"{error.get('field')} is {error.get('code')}")
+
+
+class Grant(Struct):
     token: str
     expires_at: datetime
+    permissions: dict[str, str] = {}
 
 
 class AppTokens:
@@ -109,21 +137,28 @@ class AppTokens:
         except (OSError, ValueError, TypeError, AttributeError, PyJWTError):
             # The value is left out in case it is the key itself.
             raise DocsbotError("GITHUB_APP_KEY_FILE must name a readable RSA private key in PEM form") from None
-        self._client = GitHubClient(api_url, app.create_jwt, transport, None)
-        self._grants: dict[str, _Grant] = {}
+        self.client = GitHubClient(api_url, app.create_jwt, transport, None)
+        self._grants: dict[str, Grant] = {}
         self._lock = threading.Lock()
 
     def token(self, repository: str) -> str:
+        return self.grant(repository).token
+
+    def grant(self, repository: str) -> Grant:
         with self._lock:
             grant = self._grants.get(repository)
             if grant is None or grant.expires_at - TOKEN_MARGIN < datetime.now(UTC):
                 grant = self._grants[repository] = self._request(repository)
-            return grant.token
+            return grant
 
-    def _request(self, repository: str) -> _Grant:
+    def forget(self, token: str) -> None:
+        with self._lock:
+            self._grants = {name: grant for name, grant in self._grants.items() if grant.token != token}
+
+    def _request(self, repository: str) -> Grant:
         try:
-            installation = self._client.get(f"/repos/{repository}/installation")["id"]
+            installation = self.client.get(f"/repos/{repository}/installation")["id"]
         except NotFoundError:
             raise NotFoundError(f"the GitHub App is not installed on {repository}") from None
         narrowed = {"repositories": [repository.partition("/")[2]]}
-        return shaped(self._client.write("POST", f"/app/installations/{installation}/access_tokens", narrowed), _Grant)
+        return shaped(self.client.write("POST", f"/app/installations/{installation}/access_tokens", narrowed), Grant)

@@ -9,9 +9,8 @@ from msgspec import Meta, Struct, field
 from docsbot.forges.events import Headers, PayloadName, PayloadNumber, Trigger, Webhook, event_in, given_number, signs
 from docsbot.forges.github.forge import GitHubHost
 from docsbot.forges.github.values import TESTING_EVENTS
-from docsbot.forges.protocol import Adapter, Forge
+from docsbot.forges.protocol import Adapter, CiJob
 from docsbot.forges.transport import shaped
-from docsbot.model.errors import DocsbotError
 
 _REVIEW_EVENTS = (("pull_request_review", "submitted"), ("pull_request_review_comment", "created"))
 _PULL_ACTIONS = ("opened", "reopened", "synchronize", "edited", "ready_for_review", "closed")
@@ -25,6 +24,7 @@ class _Pull(Struct):
     number: PayloadNumber
     pull_request: object = None
     """What tells a pull request from a plain issue."""
+    merged: bool | None = None
 
 
 class _CommentPayload(Struct):
@@ -47,6 +47,7 @@ class _GitHubEvent(Struct):
     review: _CommentPayload = field(default_factory=_CommentPayload)
     workflow_run: _RunPayload | None = None
     ref: str | None = None
+    schedule: str | None = None
 
 
 def _is_genuine(headers: Headers, body: bytes, secret: bytes) -> bool:
@@ -61,8 +62,10 @@ def _read_webhook(headers: Headers, payload: bytes) -> Webhook:
 
 def _trigger(name: str, event: _GitHubEvent) -> Trigger | None:
     said = "" if event.action == "deleted" else event.comment.body or event.review.body or ""
-    if name == "pull_request" and event.pull_request and event.action in _PULL_ACTIONS:
-        return Trigger("review", event.pull_request.number)
+    if name == "pull_request" and (pull := event.pull_request):
+        # A label can ask for a backport, which waits for the merge.
+        counts = event.action in _PULL_ACTIONS or (event.action == "labeled" and pull.merged)
+        return Trigger("review", pull.number) if counts else None
     if (name, event.action) in _REVIEW_EVENTS and event.pull_request and "/docsbot" in said.lower():
         return Trigger("review", event.pull_request.number, comment=said)
     if name == "issue_comment" and event.issue and event.issue.pull_request is not None:
@@ -80,21 +83,21 @@ def _head_of(run: _RunPayload) -> tuple[str, str, str] | None:
     return run.head_repository.full_name.partition("/")[0], run.head_branch, run.head_sha
 
 
-def _read_ci_event(environment: Mapping[str, str]) -> tuple[Forge, list[int]] | None:
+def _read_ci_event(environment: Mapping[str, str]) -> CiJob | None:
     if not environment.get("GITHUB_REPOSITORY"):
         return None
     forge = GitHubHost(environment).forge(environment["GITHUB_REPOSITORY"])
     if given := given_number(environment):
-        return forge, [given]
+        return CiJob(forge, [given])
     event = shaped(event_in(environment.get("GITHUB_EVENT_PATH")), _GitHubEvent)
     if event.workflow_run:
         head = _head_of(event.workflow_run)
-        return forge, forge.pulls_of_run(*head[:2]) if head else []
+        return CiJob(forge, forge.pulls_of_run(*head[:2]) if head else [])
     if event.pull_request:
-        return forge, [event.pull_request.number]
+        return CiJob(forge, [event.pull_request.number])
     if event.issue:
-        return forge, [] if event.issue.pull_request is None else [event.issue.number]
-    raise DocsbotError("this event names no pull request; set DOCSBOT_PULL_REQUEST to its number")
+        return CiJob(forge, [] if event.issue.pull_request is None else [event.issue.number])
+    return CiJob(forge, None, is_scheduled=event.schedule is not None)
 
 
 GITHUB = Adapter(GitHubHost, _read_ci_event, _is_genuine, _read_webhook)

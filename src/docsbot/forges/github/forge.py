@@ -3,24 +3,32 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, Literal
 from urllib.parse import quote
 
-import requests
-
-from docsbot.forges.github import queries
+from docsbot.forges.github import queries, runs
 from docsbot.forges.github.client import AppTokens, GitHubClient
-from docsbot.forges.github.values import TESTING_EVENTS, conversation_from, pull_from
-from docsbot.forges.protocol import Comment, Conversation, InlineComment, PullRequest, Status, Thread, WorkflowRun
+from docsbot.forges.github.inspector import GitHubInspector
+from docsbot.forges.github.values import STATUS_CONTEXT, conversation_from, pull_from, status_from
+from docsbot.forges.protocol import (
+    Comment,
+    Conversation,
+    InlineComment,
+    PullRequest,
+    Status,
+    Thread,
+    WorkflowRun,
+    lacking_verdict,
+)
 from docsbot.forges.transport import (
     MAX_PAGES,
+    ForbiddenError,
     ForgeError,
     NotFoundError,
+    OutcomeUnknownError,
     RateLimiter,
     RejectedError,
-    Response,
     TemporaryError,
     Transport,
     address_from,
@@ -34,7 +42,7 @@ from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import shortened
 
 LONGEST_STATUS = 140
-MAX_ARTIFACTS = 30
+MAX_COMMITS = 250
 SMALL_PAGE = 25
 
 
@@ -49,16 +57,17 @@ class GitHubHost:
         self.writes = RateLimiter(1, 60 / number_from(environment, "DOCSBOT_GITHUB_WRITES_PER_MINUTE", 60))
         self._token = token_from(environment, "GITHUB_TOKEN")
         app_id, key_file = environment.get("GITHUB_APP_ID", "").strip(), environment.get("GITHUB_APP_KEY_FILE", "")
-        self._app = AppTokens(app_id, key_file, self.api_url, self.transport) if app_id else None
+        self.app = AppTokens(app_id, key_file, self.api_url, self.transport) if app_id else None
 
     def forge(self, repository: str) -> "GitHub":
-        if not (self._app or self._token):
+        if not (self.app or self._token):
             raise DocsbotError("set GITHUB_TOKEN, or GITHUB_APP_ID and GITHUB_APP_KEY_FILE, to reach GitHub")
-        return GitHub(self, repository, partial(self._app.token, repository) if self._app else lambda: self._token)
+        return GitHub(self, repository, partial(self.app.token, repository) if self.app else lambda: self._token)
 
 
 class GitHub:
     batch_size = 10
+    status_access = "Commit statuses: write"
     comment_limit = 65_000
     fence: Literal["suggestion", "diff"] = "suggestion"
 
@@ -67,7 +76,9 @@ class GitHub:
         self.web_url = host.web_url
         self.host_names = tuple(origin.partition("://")[2] for origin in host.origins)
         self.retry_seconds = host.transport.retry_seconds
-        self.client = GitHubClient(host.api_url, token, host.transport, host.writes)
+        self.client = GitHubClient(
+            host.api_url, token, host.transport, host.writes, host.app.forget if host.app else None
+        )
         self._host = host
 
     @property
@@ -78,17 +89,24 @@ class GitHub:
         return pull_from(self._query(queries.PULL_REQUEST, number=number)["repository"]["pullRequest"])
 
     def open_pulls(self) -> list[PullRequest]:
-        pulls: list[PullRequest] = []
+        return list(map(pull_from, self._open_pulls(status=False)))
+
+    def unreviewed_pulls(self) -> list[PullRequest]:
+        return lacking_verdict((pull_from(node), status_from(node)) for node in self._open_pulls(status=True))
+
+    def _open_pulls(self, *, status: bool) -> list[Any]:
+        pulls: list[Any] = []
         size, after = 100, None
         while len(pulls) < MAX_PAGES * 100:
             try:
-                page = self._query(queries.OPEN_PULLS, size=size, after=after)["repository"]["pullRequests"]
+                found = self._query(queries.OPEN_PULLS, size=size, after=after, status=status)["repository"]
             except TemporaryError:
                 if size == SMALL_PAGE:
                     raise
                 size = SMALL_PAGE  # GitHub gives up on a query after ten seconds.
                 continue
-            pulls += map(pull_from, page["nodes"])
+            page = found["pullRequests"]
+            pulls += page["nodes"]
             after = page["pageInfo"]["endCursor"]
             if not page["pageInfo"]["hasNextPage"]:
                 return pulls
@@ -98,6 +116,28 @@ class GitHub:
         # Looking up by commit would miss those from forks.
         pulls = self.client.get(f"{self.path}/pulls", head=f"{owner}:{branch}", state="open", per_page=100)
         return [pull["number"] for pull in pulls]
+
+    def pulls_from(self, branch: str, base: str) -> list[PullRequest]:
+        nodes = self._query(queries.PULLS_FROM, head=branch, base=base)["repository"]["pullRequests"]["nodes"]
+        return [pull for pull in map(pull_from, nodes) if not pull.from_fork]
+
+    def open_pull(self, *, head: str, base: str, title: str, body: str, draft: bool) -> PullRequest:
+        fields = {"head": head, "base": base, "title": title, "body": body, "draft": draft}
+        try:
+            return self.pull_request(self.client.write("POST", f"{self.path}/pulls", fields)["number"])
+        except RejectedError as error:
+            raise OutcomeUnknownError(str(error)) if "already exists" in str(error) else error from None
+
+    def commits(self, number: int) -> list[str]:
+        found: list[str] = []
+        for page in (1, 2, 3):
+            listed = self.client.get(f"{self.path}/pulls/{number}/commits", per_page=100, page=page)
+            found += [commit["sha"] for commit in listed]
+            if len(listed) < 100:
+                break
+        if len(found) >= MAX_COMMITS:
+            raise ForgeError(f"the pull request has {MAX_COMMITS} commits or more, and GitHub lists no more than that")
+        return found
 
     def conversation(self, number: int, *, events: bool = False) -> Conversation:
         return self._conversations([number], events)[0]
@@ -109,7 +149,7 @@ class GitHub:
         def read(numbers: Sequence[int], **cursors: str | None) -> Any:
             pulls = " ".join(f"p{number}: pullRequest(number: {number}) {{ ...conversation }}" for number in numbers)
             query = queries.CONVERSATIONS.replace("PULLS", pulls)
-            return self._query(query, context=queries.STATUS_CONTEXT, events=events, **cursors)
+            return self._query(query, events=events, **cursors)
 
         def completed(number: int) -> Any:
             node = page = first["repository"][f"p{number}"]
@@ -132,6 +172,9 @@ class GitHub:
         # Reads follow a renamed repository, but writes do not.
         self.repository = repository_name(data["repository"]["nameWithOwner"])
         return data
+
+    def was_edited(self, comment: Comment) -> bool:
+        return comment.edited
 
     def can_write(self, login: str) -> bool:
         with suppress(NotFoundError):
@@ -168,7 +211,13 @@ class GitHub:
 
     def set_status(self, pull: PullRequest, status: Status) -> None:
         body = {"state": status.state, "description": _status_text(status), "target_url": pull.url}
-        self.client.write("POST", f"{self.path}/statuses/{pull.head_sha}", {"context": queries.STATUS_CONTEXT, **body})
+        try:
+            self.client.write("POST", f"{self.path}/statuses/{pull.head_sha}", {"context": STATUS_CONTEXT, **body})
+        except NotFoundError as error:
+            # This is also how GitHub refuses a personal token whose owner has no write access.
+            if self.pull_request(pull.number).head_sha != pull.head_sha:
+                raise
+            raise ForbiddenError(f"{error}; the token's account needs write access") from None
 
     def add_label(self, number: int, label: str) -> None:
         self.client.write("POST", f"{self.path}/issues/{number}/labels", {"labels": [label]})
@@ -193,36 +242,10 @@ class GitHub:
         return [item["number"] for item in found if re.search(link, item.get("body") or "")]
 
     def workflow_run(self, pull: PullRequest, workflow: str) -> WorkflowRun | None:
-        found = self.client.get(f"{self.path}/actions/runs", head_sha=pull.head_sha, per_page=100)["workflow_runs"]
-        runs = [
-            run
-            for run in found
-            if run["path"].partition("@")[0] in (workflow, f".github/workflows/{workflow}")
-            and run["event"] in TESTING_EVENTS
-            and (run["head_repository"] or {}).get("full_name") == pull.head_repository
-        ]
-        if not (run := max(runs, key=lambda run: int(run["id"]), default=None)):
-            return None
-        running = run["status"] not in ("completed", "action_required")
-        return WorkflowRun(id=run["id"], url=run["html_url"], name=f"{workflow} #{run['run_number']}", running=running)
+        return runs.latest_run(self.client, self.path, pull, workflow)
 
     def artifacts(self, run: WorkflowRun, name: str, limit: int) -> list[tuple[str, bytes]]:
-        listed = self.client.get(f"{self.path}/actions/runs/{run.id}/artifacts", per_page=100)
-        # A job that is run again uploads under the same name, and the later upload stands.
-        latest = {item["name"]: item for item in sorted(listed["artifacts"], key=lambda item: int(item["id"]))}
-        wanted = [item for item in latest.values() if fnmatchcase(item["name"], name) and not item["expired"]]
-        if len(wanted) > MAX_ARTIFACTS or listed["total_count"] > len(listed["artifacts"]):
-            raise RejectedError(f"the run has more artifacts than the limit of {MAX_ARTIFACTS} results in 100")
-        if sum(item["size_in_bytes"] for item in wanted) > limit:
-            raise RejectedError(f"the run's results are larger than the limit of {limit:,} bytes")
-        files = []
-        for item in wanted:
-            address = self.client.redirect(f"{self.path}/actions/artifacts/{item['id']}/zip")
-            request = partial(_download, address, limit, self.client.transport.timeout)
-            content = self.client.transport.send("an artifact's download", request, token=address, repeatable=True).data
-            files.append((item["name"], content))
-            limit -= len(content)
-        return files
+        return runs.artifacts(self.client, self.path, run, name, limit)
 
     def sibling(self, repository: str) -> "GitHub | None":
         if repository.lower() == self.repository.lower():
@@ -231,6 +254,9 @@ class GitHub:
         found = self.client.get(other.path)
         other.repository = repository_name(found["full_name"])
         return None if found["private"] else other
+
+    def inspector(self, pull: PullRequest) -> GitHubInspector:
+        return GitHubInspector(self.client, self._host.app, pull)
 
     def remote(self, repository: str) -> Remote:
         return Remote(f"{self.web_url}/{repository_name(repository)}.git", "x-access-token", self.client.token())
@@ -251,14 +277,3 @@ def _status_text(status: Status) -> str:
 def _anchored(comment: InlineComment) -> dict[str, object]:
     start = {"start_line": comment.line, "start_side": "RIGHT"} if comment.line < comment.end_line else {}
     return {"path": comment.path, "body": comment.body, "line": comment.end_line, "side": "RIGHT", **start}
-
-
-def _download(address: str, limit: int, timeout: int) -> Response:
-    """The address is signed, and its host must not be sent the token."""
-    content = bytearray()
-    with requests.get(address, stream=True, timeout=timeout, allow_redirects=False) as response:
-        for chunk in response.iter_content(1 << 16):
-            content += chunk
-            if len(content) > limit:
-                raise RejectedError(f"the run's results are larger than the limit of {limit:,} bytes")
-    return Response(response.status_code, {}, bytes(content))

@@ -1,15 +1,21 @@
 """The GraphQL that docsbot sends. One query gives what would take five REST requests for each pull request."""
 
-STATUS_CONTEXT = "docsbot"
+from docsbot.forges.github.values import STATUS_CONTEXT
 
 _PULL = """
 fragment pull on PullRequest {
-  number url state title body isDraft createdAt updatedAt baseRefName headRefName headRefOid maintainerCanModify
+  number url state title body isDraft createdAt updatedAt maintainerCanModify
+  baseRefName baseRefOid headRefName headRefOid mergeCommit { oid }
   author { __typename login }
   repository { nameWithOwner }
   headRepository { nameWithOwner isInOrganization }
   labels(first: 100) { nodes { name } }
 }"""
+
+_STATUS = """
+fragment status on PullRequest {
+  commits(last: 1) { nodes { commit { oid status { context(name: "CONTEXT") { state description } } } } }
+}""".replace("CONTEXT", STATUS_CONTEXT)
 
 PULL_REQUEST = (
     """
@@ -19,13 +25,12 @@ query($owner: String!, $name: String!, $number: Int!) {
     + _PULL
 )
 
-OPEN_PULLS = (
+PULLS_FROM = (
     """
-query($owner: String!, $name: String!, $size: Int!, $after: String) {
+query($owner: String!, $name: String!, $head: String!, $base: String!) {
   repository(owner: $owner, name: $name) {
     nameWithOwner
-    pullRequests(states: [OPEN], first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC}) {
-      pageInfo { hasNextPage endCursor }
+    pullRequests(headRefName: $head, baseRefName: $base, first: 100, orderBy: {field: CREATED_AT, direction: ASC}) {
       nodes { ...pull }
     }
   }
@@ -33,12 +38,27 @@ query($owner: String!, $name: String!, $size: Int!, $after: String) {
     + _PULL
 )
 
+OPEN_PULLS = (
+    """
+query($owner: String!, $name: String!, $size: Int!, $after: String, $status: Boolean!) {
+  repository(owner: $owner, name: $name) {
+    nameWithOwner
+    pullRequests(states: [OPEN], first: $size, after: $after, orderBy: {field: CREATED_AT, direction: ASC}) {
+      pageInfo { hasNextPage endCursor }
+      nodes { ...pull ...status @include(if: $status) }
+    }
+  }
+}"""
+    + _PULL
+    + _STATUS
+)
+
 PAGED_LISTS = ("comments", "reviews", "reviewThreads", "timelineItems")
 # PULLS stands for the pull requests to read. `viewer` answers for every kind of token, which `GET /user` does not.
 # Triage, which reads the events, has a token that may not read statuses.
 CONVERSATIONS = (
     """
-query($owner: String!, $name: String!, $context: String!, $events: Boolean!,
+query($owner: String!, $name: String!, $events: Boolean!,
       $comments: String, $reviews: String, $reviewThreads: String, $timelineItems: String) {
   viewer { login }
   repository(owner: $owner, name: $name) { nameWithOwner PULLS }
@@ -58,7 +78,7 @@ fragment conversation on PullRequest {
   reviewThreads(first: 50, after: $reviewThreads) {
     pageInfo { hasNextPage endCursor }
     nodes {
-      id path isResolved isOutdated viewerCanResolve
+      id path isResolved isOutdated
       comments(first: 100) { totalCount nodes { fullDatabaseId state createdAt publishedAt ...said } }
     }
   }
@@ -76,11 +96,19 @@ fragment conversation on PullRequest {
     }
   }
 }
-fragment status on PullRequest {
-  commits(last: 1) { nodes { commit { oid status { context(name: $context) { state description } } } } }
-}
 fragment said on Comment { body lastEditedAt authorAssociation author { __typename login } }"""
     + _PULL
+    + _STATUS
 )
+
+MERGE_RULES = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      isMergeQueueEnabled
+      baseRef { refUpdateRule { requiresConversationResolution requiresSignatures requiredStatusCheckContexts } }
+    }
+  }
+}"""
 
 RESOLVE_THREAD = "mutation($thread: ID!) { resolveReviewThread(input: {threadId: $thread}) { thread { id } } }"

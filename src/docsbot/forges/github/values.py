@@ -7,6 +7,7 @@ from typing import Any
 from docsbot.forges.protocol import Comment, Conversation, Event, EventKind, PullRequest, Status, Thread
 from docsbot.forges.transport import ForgeError
 
+STATUS_CONTEXT = "docsbot"
 # Under other events, such as a comment, a run's `head_sha` is not what was tested.
 TESTING_EVENTS = ("pull_request", "push", "workflow_dispatch")
 
@@ -42,6 +43,8 @@ def pull_from(node: dict[str, Any]) -> PullRequest:
         draft=node["isDraft"],
         labels=tuple(label["name"] for label in node["labels"]["nodes"]),
         base_branch=node["baseRefName"],
+        base_sha=node["baseRefOid"],
+        merge_commit=(node["mergeCommit"] or {}).get("oid"),
         head_sha=node["headRefOid"],
         head_branch=node["headRefName"],
         head_repository=fork.get("nameWithOwner"),
@@ -73,7 +76,7 @@ def conversation_from(node: dict[str, Any], login: str) -> Conversation:
         login=login,
         comments=tuple(sorted(map(comment_from, said), key=lambda comment: comment.created_at)),
         threads=tuple(map(_thread_from, threads)),
-        status=_status_from(node) if "commits" in node else None,
+        status=status_from(node) if "commits" in node else None,
         events=tuple(_events(node)) if "timelineItems" in node else (),
     )
 
@@ -85,11 +88,10 @@ def _thread_from(node: dict[str, Any]) -> Thread:
         replies=node["comments"]["totalCount"] - 1,
         resolved=node["isResolved"],
         outdated=node["isOutdated"],
-        resolvable=node["viewerCanResolve"],
     )
 
 
-def _status_from(pull: dict[str, Any]) -> Status | None:
+def status_from(pull: dict[str, Any]) -> Status | None:
     for node in pull["commits"]["nodes"]:
         commit = node["commit"]
         if commit["oid"] == pull["headRefOid"] and (context := (commit["status"] or {}).get("context")):

@@ -6,6 +6,7 @@ name: docsbot probe
 on:
   pull_request:
     types: [open, reopen, update]
+    branches: ["**"]
 
 permissions:
   repository: read
@@ -26,7 +27,8 @@ jobs:
           python-version: "3.12"
       - name: Install docsbot and the framework
         run: |
-          pip install "$DOCSBOT_SOURCE" torch numpy expecttest
+          __INSTALL__
+          uv pip install --quiet --python "$(command -v python)" torch numpy expecttest
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
       - name: Probe the claims

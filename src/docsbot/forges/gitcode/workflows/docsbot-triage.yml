@@ -18,6 +18,7 @@ concurrency:
   exceed-action: QUEUE
   preemption:
     enable: false
+    events: [mr_id]
 
 jobs:
   triage:
@@ -31,7 +32,7 @@ jobs:
           python-version: "3.12"
       - name: Install docsbot
         run: |
-          pip install "$DOCSBOT_SOURCE"
+          __INSTALL__
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
       - name: Triage

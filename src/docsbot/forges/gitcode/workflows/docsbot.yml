@@ -5,10 +5,12 @@ name: docsbot
 
 on:
   pull_request_target:
-    types: [open, reopen, update]
+    types: [open, reopen, update, merge]
+    branches: ["**"]
   pull_request_comment:
     types: [created]
-    comments: ["/docsbot"]
+    # Only at the start of a line, so that docsbot's own comments start no run.
+    comments: ['^([\s\S]*\n)?[ \t]*/docsbot[\s\S]*']
 
 permissions:
   repository: read
@@ -22,6 +24,7 @@ concurrency:
   exceed-action: QUEUE
   preemption:
     enable: false
+    events: [mr_id]
 
 jobs:
   review:
@@ -35,7 +38,7 @@ jobs:
           python-version: "3.12"
       - name: Install docsbot
         run: |
-          pip install "$DOCSBOT_SOURCE"
+          __INSTALL__
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
       - name: Review
@@ -44,3 +47,18 @@ jobs:
         env:
           GITCODE_TOKEN: ${{ secrets.DOCSBOT_TOKEN }}
           DOCSBOT_PULL_REQUEST: ${{ atomgit.event.pull_request.number }}
+      # GitCode has no condition for a failure. Without this step the label of an earlier push would stay.
+      - name: Say if docsbot could not start
+        if: ${{ always() }}
+        run: |
+          if docsbot action --help > /dev/null || [[ ! $NUMBER =~ ^[0-9]+$ ]]; then exit 0; fi
+          call() {
+            curl --silent --show-error --header @- <<< "Authorization: Bearer $GITCODE_TOKEN" --request "$1" \
+              "$ATOMGIT_API_URL/api/v5/repos/$ATOMGIT_REPOSITORY/$2" "${@:3}"
+          }
+          for old in passed failed pending; do call DELETE "pulls/$NUMBER/labels/docsbot-$old"; done
+          call POST labels --data 'name=docsbot-error&color=%236e7781'
+          call POST "pulls/$NUMBER/labels" --fail --header 'Content-Type: application/json' --data '["docsbot-error"]'
+        env:
+          GITCODE_TOKEN: ${{ secrets.DOCSBOT_TOKEN }}
+          NUMBER: ${{ atomgit.event.pull_request.number }}

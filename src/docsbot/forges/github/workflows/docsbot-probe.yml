@@ -29,11 +29,14 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install docsbot and the framework
-        run: pip install "$DOCSBOT_SOURCE" torch numpy expecttest
+        run: |
+          __INSTALL__
+          uv pip install --quiet --python "$(command -v python)" torch numpy expecttest
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
       - name: Probe the claims
         run: docsbot probe --base "origin/$GITHUB_BASE_REF" --head HEAD --junit "$RUNNER_TEMP/results.xml"
+      # Enterprise Server does not support this version. There, hand the file over with `docsbot review --junit`.
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:

@@ -1,9 +1,11 @@
-# A job that a review starts on a fork's pull request cannot reply. This one only ends, which starts
-# docsbot-commands.yml. The run's name tells it which pull request to read.
+# A job that a review, a merge or a label starts on a fork's pull request cannot write. This one only ends, which
+# starts docsbot-commands.yml. The run's name tells it which pull request to read.
 name: docsbot threads
 run-name: ${{ github.event.pull_request.number }}
 
 on:
+  pull_request:
+    types: [closed, labeled] # for backports
   pull_request_review:
     types: [submitted]
   pull_request_review_comment:
@@ -17,7 +19,9 @@ concurrency:
 jobs:
   trigger:
     name: Pass a command on
-    if: github.event.sender.type != 'Bot' && contains(github.event.comment.body || github.event.review.body, '/docsbot')
+    if: >-
+      (github.event_name == 'pull_request' && github.event.pull_request.merged) ||
+      (github.event.sender.type != 'Bot' && contains(github.event.comment.body || github.event.review.body, '/docsbot'))
     runs-on: ubuntu-latest
     timeout-minutes: 2
     steps:

@@ -30,7 +30,8 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install docsbot
-        run: pip install "$DOCSBOT_SOURCE"
+        run: |
+          __INSTALL__
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
       - run: docsbot triage "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" ${DRY_RUN:+--dry-run}
