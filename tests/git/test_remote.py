@@ -3,7 +3,8 @@
 import pytest
 
 from docsbot.git import Commit
-from docsbot.git.remote import Remote, TransferError, open_clone
+from docsbot.git.clones import open_clone
+from docsbot.git.remote import Remote, TransferError
 from docsbot.git.repository import GitError
 
 

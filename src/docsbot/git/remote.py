@@ -5,7 +5,7 @@ import re
 import threading
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,13 +18,14 @@ TRANSFER_SECONDS = 900
 DEEPENINGS = ("--depth=30", "--deepen=300", "--deepen=3000", "--unshallow")
 
 _REFUSAL = r"(?i)error: 40[134]|denied|rejected|declined|not found|authentication failed|couldn't find remote ref"
+FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--stdin")
 _COMMITTER = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", "docsbot"), ("EMAIL", "docsbot@noreply.invalid"))
 }
 # Threads that all find a repository missing would otherwise each download the whole of it.
-_FETCHING: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+FETCHING: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
 
 
 class TransferError(GitError):
@@ -44,10 +45,9 @@ class Remote(Struct, frozen=True):
     def __repr__(self) -> str:
         return f"Remote({self.url!r})"
 
-    def environment(self) -> dict[str, str]:
-        """The token goes in the environment, where neither a process list nor an error message shows it."""
+    def config(self) -> dict[str, str]:
         credentials = b64encode(f"{self.user}:{self.token}".encode()).decode()
-        settings = {
+        return {
             f"http.{self.url}.extraHeader": f"Authorization: Basic {credentials}",
             "http.followRedirects": "false",
             "http.lowSpeedLimit": "1",
@@ -55,11 +55,6 @@ class Remote(Struct, frozen=True):
             "credential.helper": "",
             "core.hooksPath": os.devnull,
         }
-        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        environment = {"GIT_CONFIG_COUNT": str(first + len(settings)), "GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": ""}
-        for index, (key, value) in enumerate(settings.items(), first):
-            environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-        return environment
 
 
 class Clone(Repository):
@@ -68,6 +63,12 @@ class Clone(Repository):
     def __init__(self, path: Path, *, shallow: bool = False) -> None:
         super().__init__(path.absolute())
         self.shallow = shallow
+        self._requested: defaultdict[Remote, dict[str, str]] = defaultdict(dict)
+        """Every ref that this object was asked to fetch, for when it has to start again."""
+        self._environment["GIT_DIR"] = str(self.path)
+        self._create()
+
+    def _create(self) -> None:
         if not self.path.is_dir():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # Made aside and moved into place, so that a crash or a rival never leaves half a repository.
@@ -75,24 +76,36 @@ class Clone(Repository):
                 Repository(Path(aside)).run("init", "--quiet", "--bare", "--template=", "--object-format=sha1", "clone")
                 with suppress(OSError):
                     Path(aside, "clone").rename(self.path)
-        self._environment["GIT_DIR"] = str(self.path)
 
-    def fetch(self, remote: Remote, refs: Mapping[str, str], *, meeting: tuple[str, str] | None = None) -> None:
+    def fetch(
+        self,
+        remote: Remote,
+        refs: Mapping[str, str],
+        *,
+        meeting: tuple[str, str] | None = None,
+        current: Container[str] = (),
+    ) -> None:
         """`refs` maps local names, which no other job may be fetching to, to the remote's.
 
-        A shallow clone gets the last commit of each, and enough history for the merge base of `meeting`.
+        Those in `current` are known to be up to date. A shallow clone gets the last commit of each, and enough
+        history for the merge base of `meeting`.
         """
-        specs = [f"+{theirs}:{ours}" for ours, theirs in refs.items()]
-        options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules")
+        stale = {ours: theirs for ours, theirs in refs.items() if ours not in current}
+        self._requested[remote] |= {ours: theirs for ours, theirs in refs.items() if ours in current}
         depths = [()] if not self.shallow else [(depth,) for depth in DEEPENINGS] if meeting else [("--depth=1",)]
-        with _FETCHING[self.path]:
-            for ours in refs:
-                (self.path / f"{ours}.lock").unlink(missing_ok=True)  # Left by a killed process.
-            for depth in depths:
-                self._transfer(remote, "fetch", *options, *depth, "--", remote.url, *specs)
-                self.close()  # The reader must see the new refs and history.
+        with FETCHING[self.path]:
+            for depth in depths if stale else ():
+                self._fetch(remote, stale, *depth)
                 if not (self.shallow and meeting) or self._reaches_merge_base(*meeting):
-                    return
+                    break
+        self._requested[remote] |= stale
+
+    def _fetch(self, remote: Remote, refs: Mapping[str, str], *options: str) -> None:
+        for ours in refs:
+            (self.path / f"{ours}.lock").unlink(missing_ok=True)  # Left by a killed process.
+        specs = os.fsencode("".join(f"+{theirs}:{ours}\n" for ours, theirs in refs.items()))
+        self._transfer(remote, *FETCH, *options, "--", remote.url, stdin=specs)
+        self.close()  # The reader must see the new refs and history.
 
     def _reaches_merge_base(self, one: str, other: str) -> bool:
         boundary = self.path / "shallow"
@@ -131,7 +144,7 @@ class Clone(Repository):
                 mode = b"0" if content is None else b"100755" if os.fsencode(path) in executable else b"100644"
                 entries += b"%s %s\t%s\0" % (mode, blob, os.fsencode(path))
             self.run("update-index", "-z", "--index-info", stdin=entries, environment=index)
-            tree = self.run("write-tree", environment=index).decode().strip()
+            tree = self.run("write-tree", "--missing-ok", environment=index).decode().strip()
         # Projects that check commit authors name an account through git's own variables.
         identity = {name: os.environ.get(name) or value for name, value in _COMMITTER.items()}
         arguments = ("commit-tree", "--no-gpg-sign", "-p", parent, tree)
@@ -140,11 +153,12 @@ class Clone(Repository):
     def patch(self, commit: str) -> bytes:
         return self.run("diff-tree", "--patch", "--no-commit-id", "--no-renames", "--text", commit)
 
-    def push(self, remote: Remote, commit: str, branch: str, *, expected: str) -> None:
+    def push(self, remote: Remote, commit: str, branch: str, *, expected: str, dry_run: bool = False) -> None:
         """Move `branch` only if it is still at `expected`. A plain push would undo a rewind or a deletion."""
         ref = f"refs/heads/{branch}"
         lease = f"--force-with-lease={ref}:{expected}"
-        self._transfer(remote, "push", "--quiet", "--no-signed", lease, "--", remote.url, f"{commit}:{ref}")
+        options = ("--quiet", "--no-signed", lease, *["--dry-run"] * dry_run)
+        self._transfer(remote, "push", *options, "--", remote.url, f"{commit}:{ref}")
 
     def remote_refs(self, remote: Remote, *patterns: str) -> tuple[dict[str, str], str | None]:
         """The commit of each ref that matches, and the default branch's name if `HEAD` is among them."""
@@ -159,14 +173,26 @@ class Clone(Repository):
     def remote_default_branch(self, remote: Remote) -> str | None:
         return self.remote_refs(remote, "HEAD")[1]
 
-    def _transfer(self, remote: Remote, *arguments: str) -> bytes:
+    def _transfer(self, remote: Remote, *arguments: str, stdin: bytes = b"") -> bytes:
         try:
-            return self.run(*arguments, environment=remote.environment(), timeout=TRANSFER_SECONDS)
+            return self.run(*arguments, stdin=stdin, environment=self._reaching(remote), timeout=TRANSFER_SECONDS)
         except GitError as error:
             problem = str(error).replace(remote.token, "***")
             if "could not read Username" in problem:  # Git's answer to a 401 is to look for other credentials.
                 problem = f"authentication failed at {remote.url}; the token must be allowed to read its contents"
             raise TransferError(problem) from None
+
+    def _reaching(self, remote: Remote) -> dict[str, str]:
+        return config_environment(remote.config())
+
+
+def config_environment(config: Mapping[str, str]) -> dict[str, str]:
+    """Configuration with a token goes in the environment, where no file, process list or error message shows it."""
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    environment = {"GIT_CONFIG_COUNT": str(first + len(config)), "GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": ""}
+    for index, (key, value) in enumerate(config.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return environment
 
 
 @contextmanager

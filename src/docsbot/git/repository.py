@@ -1,14 +1,18 @@
 """Running git in one repository."""
 
 import os
+import re
 import subprocess
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Self
 
+from docsbot.git.downloads import Downloads
 from docsbot.model.errors import DocsbotError
 
 MAX_FILE_BYTES = 10_000_000
+# Some commands, such as grep, say this and carry on as if the object were not there.
+_UNREADABLE_OBJECT = rb"(?im)^error: .*(?:unable to|could not) read "
 
 
 class GitError(DocsbotError):
@@ -27,6 +31,8 @@ class Repository:
         # File names come from pull requests, so none may be read as a pattern.
         self._environment = {**os.environ, "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C", **(environment or {})}
         self._reader: subprocess.Popen[bytes] | None = None
+        self.downloads: Downloads | None = None
+        """Set in a partial clone of docsbot's own."""
 
     @classmethod
     def containing(cls, directory: Path) -> Self:
@@ -61,6 +67,7 @@ class Repository:
         timeout: float | None = None,
     ) -> bytes:
         """The output of a git command. An exit status outside `accept` raises GitError."""
+        name = next(word for word in arguments if word != "-c" and "=" not in word)
         try:
             done = subprocess.run(
                 ["git", "-C", self.path, *arguments],
@@ -72,9 +79,9 @@ class Repository:
         except FileNotFoundError:
             raise DocsbotError("git is not installed, or not on PATH") from None
         except subprocess.TimeoutExpired:
-            raise GitError(f"git {arguments[0]} did not finish within {timeout:.0f} s") from None
-        if done.returncode not in accept:
-            raise GitError(f"git {arguments[0]}: {' '.join(done.stderr.decode(errors='replace').split())}")
+            raise GitError(f"git {name} did not finish within {timeout:.0f} s") from None
+        if done.returncode not in accept or (done.stderr and re.search(_UNREADABLE_OBJECT, done.stderr)):
+            raise GitError(f"git {name}: {' '.join(done.stderr.decode(errors='replace').split())}")
         return done.stdout
 
     def find_commit(self, revision: str) -> str | None:
@@ -115,5 +122,7 @@ class Repository:
             self.close()
             raise ObjectTooLargeError(f"git object {name} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
         content = self._reader.stdout.read(size)
-        self._reader.stdout.read(1)
+        if not self._reader.stdout.read(1):  # A damaged object ends the process halfway.
+            self.close()
+            return None
         return header[0].decode(), content

@@ -5,7 +5,8 @@ import re
 from abc import abstractmethod
 
 from docsbot.git.repository import MAX_FILE_BYTES, Repository
-from docsbot.model.tree import Tree
+from docsbot.model.errors import UnreadableFileError
+from docsbot.model.tree import LargeFile, Tree
 
 TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes"
 
@@ -18,6 +19,18 @@ class Snapshot(Tree):
     @property
     @abstractmethod
     def _grep_target(self) -> str: ...
+
+    def read_binary(self, path: str) -> bytes | LargeFile | None:
+        try:
+            return self.read(path)
+        except UnreadableFileError as error:
+            if error.reason != TOO_LARGE:
+                raise
+        return LargeFile(self._blob_id(path))
+
+    def _blob_id(self, path: str) -> str:
+        """Of the file on disk. A commit knows those of its own."""
+        return self.repository.run("hash-object", "--", path).decode().strip()
 
     def grep(self, pattern: str, *globs: str) -> list[tuple[str, int, str]]:
         # On pages this small, threads cost more than they save.

@@ -6,10 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from msgspec import Struct
+
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import join, matches
 
 FileKind = Literal["file", "directory", "symbolic link", "submodule"]
+
+
+class LargeFile(Struct, frozen=True):
+    """A file that is too large to read, and can still be compared with others."""
+
+    id: str
+    """Git's name for its content."""
 
 
 class Tree(ABC):
@@ -43,6 +52,10 @@ class Tree(ABC):
         if nearest == path or kind != "directory":
             raise UnreadableFileError(path, f"it is {'a' if nearest == path else 'below a'} {kind}")
         return None
+
+    def read_binary(self, path: str) -> bytes | LargeFile | None:
+        """For an image or any other file that is only compared and copied, and so may have any size."""
+        return self.read(path)
 
     def text(self, path: str) -> str | None:
         """The file as `decode` reads it, or None when nothing is there."""
@@ -100,6 +113,13 @@ class PatchedTree(Tree):
 
     def _read(self, path: str) -> bytes:
         return (self._base.read(path) if self._base and path not in self._files else self._files[path]) or b""
+
+    def read_binary(self, path: str) -> bytes | LargeFile | None:
+        return self._base.read_binary(path) if self._base and path not in self._files else self.read(path)
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        if self._base:
+            self._base.prefetch(path for path in paths if path not in self._files)
 
     def grep(self, pattern: str, *globs: str) -> list[tuple[str, int, str]]:
         kept = (

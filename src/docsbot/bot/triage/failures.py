@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from docsbot.bot.fetch import downloading
 from docsbot.forges.transport import TemporaryError
 from docsbot.model.digest import Problem
 from docsbot.model.errors import DocsbotError
@@ -24,7 +25,8 @@ class Failures:
     def of(self, *numbers: int) -> Iterator[None]:
         """Note an error in the block against these pull requests, and carry on after it."""
         try:
-            yield
+            with downloading():
+                yield
         except Exception as error:
             if not isinstance(error, DocsbotError):
                 log.exception("triage failed on pull request %s", numbers[0])

@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain, repeat
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.bot import state
+from docsbot.bot.fetch import downloading
 from docsbot.bot.triage.content import duplicates, read_content
 from docsbot.bot.triage.decision import PullContent, decide, exemption, has_label
 from docsbot.bot.triage.failures import Failures
@@ -19,7 +19,7 @@ from docsbot.bot.triage.scanner import Candidate, PullRequestScanner
 from docsbot.bot.triage.wording import Wording
 from docsbot.forges.protocol import Conversation, Forge, PullRequest
 from docsbot.forges.transport import TemporaryError
-from docsbot.git.remote import open_clone
+from docsbot.git.clones import open_clone
 from docsbot.model.digest import Action, ActionResult, Digest, DigestItem, Turn
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import Settings
@@ -48,10 +48,8 @@ def triage_repository(
     A failure on one pull request is in the digest. Of what is raised, only a TemporaryError is worth retrying.
     """
     failures = Failures()
-    with ExitStack() as resources:
-        # Merge bases lie anywhere in the history, so even a clone that is thrown away is a full one.
-        cache = cache or Path(resources.enter_context(TemporaryDirectory(prefix="docsbot-")))
-        clone = resources.enter_context(open_clone(forge.remote(forge.repository), cache))
+    # Merge bases lie anywhere in the history.
+    with downloading(), open_clone(forge.remote(forge.repository), cache, whole_history=True) as clone:
         scanner = PullRequestScanner(forge, clone, settings, failures)
         settings, now = scanner.settings, now or datetime.now(UTC).replace(microsecond=0)
         dry_run = dry_run or settings.bot.trial or (needs_opt_in and not settings.triage.enabled)

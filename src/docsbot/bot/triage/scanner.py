@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from docsbot.bot.fetch import governing_text
+from docsbot.bot.fetch import governing_text, prefetch_pages
 from docsbot.bot.triage.failures import Failures
 from docsbot.bot.triage.heads import Heads
 from docsbot.forges.protocol import Forge, PullRequest
@@ -62,7 +62,10 @@ class PullRequestScanner:
         heads = {pull.number: commits.get(self._forge.head_ref(pull.number), "") for pull in pulls}
         bases = merge_bases(self._clone, tip.id, set(filter(None, heads.values())))
         paths = touched_paths(self._clone, bases)
-        texts = {base: settings_text(Commit(self._clone, base)) for base in set(bases.values())}
+        fork_points = [Commit(self._clone, base) for base in set(bases.values())]
+        for commit in fork_points:
+            commit.prefetch([SETTINGS_FILE])
+        texts = {commit.id: settings_text(commit) for commit in fork_points}
         widened = {text: with_former_docs(settings, text, tip) for text in set(texts.values())}
         for pull in pulls:
             with self._failures.of(pull.number):
@@ -75,5 +78,6 @@ class PullRequestScanner:
                     yield Candidate(pull, tip.id, scope)
 
     def _is_docs(self, tip: Commit, head: str, settings: Settings) -> bool:
-        change = Change(self._clone, tip.id, head)
-        return bool(VersionedChange(change, settings).docs_paths)
+        site = VersionedChange(Change(self._clone, tip.id, head), settings)
+        prefetch_pages(site)  # The first pull request that is read then brings the pages of all.
+        return bool(site.docs_paths)
