@@ -175,6 +175,42 @@ def test_hidden_quoted_and_conditional_words_are_no_approval(text):
     assert (waiting.approved, waiting.authors_turn) == (False, True)
 
 
+@pytest.mark.parametrize(
+    "last",
+    [
+        did("member", 3, text="I will review this next week."),
+        did("member", 3, "review", "@author 收到，我下周看。"),
+        did("member", 3, "line comment", "I will check this row myself."),
+        did("member2", 3, text="Could someone review this again?"),
+        did("member2", 3, "review request", ""),
+    ],
+)
+def test_a_promise_or_a_call_for_review_starts_no_clock(last):
+    assert steps([did("member", 1, "change request"), did("author", 2, "push"), last]) == {}
+
+
+@pytest.mark.parametrize("by", ["author", "member", "visitor"])
+def test_anyones_request_for_review_hands_the_turn_to_the_reviewers(by):
+    assert steps([did("member", 1, "change request"), did(by, 2, "review request", "")]) == {}
+
+
+@pytest.mark.parametrize(
+    ("events", "content", "closes"),
+    [
+        ([did("member", 1, text="Not yet.")], NOTHING, False),
+        ([did("member", 1), did("author", 1), did("member", 2, text="Not yet.")], NOTHING, False),
+        ([did("member", 1, text="Not yet.")], PullContent(errors=("An error.",)), True),
+        ([did("member", 1), did("member", 2, text="I will look again next week.")], NOTHING, True),
+        ([did("member", 1, text="LGTM once you fix the table")], NOTHING, True),
+        ([did("member", 1, "change request", "")], NOTHING, True),
+        ([did("member", 1, "line comment", "```suggestion\nText\n```")], NOTHING, True),
+    ],
+)
+def test_closing_needs_something_concrete_that_was_left_unanswered(events, content, closes):
+    done = [action for actions in steps(events, content=content).values() for action in actions]
+    assert done == ["remind", "label", *["warn", "close"] * closes]
+
+
 def test_the_whole_course():
     assert steps([did("member", 1)]) == {15: ["remind"], 29: ["label", "warn"], 36: ["close"]}
 

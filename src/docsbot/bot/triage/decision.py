@@ -124,7 +124,8 @@ class _Decider:
             if self._was_labelled(reminded_at):
                 return  # Someone took the label off, and docsbot does not argue.
             yield "label"
-        if triage.close_after_days is None:
+        # A draft, or a comment that may have asked for nothing, earns a reminder and a label, and no more.
+        if triage.close_after_days is None or not (self.wait_state.is_concrete or self.content.errors or self.failing):
             return
         # Whatever a person says after a warning calls for a new one.
         if not (warning := self._notice("warn", quiet_since)):

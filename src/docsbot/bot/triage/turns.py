@@ -9,17 +9,21 @@ from msgspec import Struct
 
 from docsbot.bot.publishing import WITHDRAWN
 from docsbot.bot.state import MARKER_START
+from docsbot.bot.triage.intent import Intent, approves, intent_of
 from docsbot.forges.protocol import Conversation, Event
 from docsbot.git.graph import Revision
 from docsbot.model.settings import Settings
 from docsbot.pages.markup import visible_text
 from docsbot.pages.slash_commands import command_lines
 
-Meaning = Literal["answer", "postponement", "request", "approval", "remark"]
-"""The author hands the turn over or asks for time; someone else asks for work, approves, or only says something."""
+Meaning = Literal["answer", "postponement", "request", "unclear", "approval", "remark"]
+"""The turn is handed to the reviewers, or the author asks for time. Someone else asks for work, says something that
+may call for a reply, approves, or asks nothing.
+"""
 
 # Within one second an answer goes last, so that a tie never counts against the author.
-_ORDER: tuple[Meaning, ...] = ("remark", "request", "approval", "postponement", "answer")
+_ORDER: tuple[Meaning, ...] = ("remark", "unclear", "request", "approval", "postponement", "answer")
+_BY_INTENT: dict[Intent, Meaning] = {"nothing": "remark", "unclear": "unclear", "work": "request"}
 _PUSH_DELAY = timedelta(seconds=1)
 
 
@@ -30,6 +34,8 @@ class WaitState(Struct, frozen=True, kw_only=True):
     quiet_since: datetime
     requests: tuple[Event, ...] = ()
     """Those that the author has not answered."""
+    is_concrete: bool = False
+    """Whether one of them plainly asks for work."""
     threads: tuple[Event, ...] = ()
     """The last word in each open thread where it is not the author's."""
     approved: bool = False
@@ -80,7 +86,7 @@ def wait_state(
         if meaning in ("answer", "postponement"):
             authors_move = event.at
         # Talk after an approval is mostly thanks, or about when to merge.
-        if meaning == "request" and not (approved and event.kind == "comment"):
+        if meaning in ("request", "unclear") and not (approved and event.kind == "comment"):
             requests.append(event)
             approved = False
         elif meaning in ("answer", "approval"):
@@ -93,6 +99,7 @@ def wait_state(
         since=authors_move if blocked else max(requests[0].at, authors_move) if requests else waiting_since,
         quiet_since=quiet_since,
         requests=tuple(requests),
+        is_concrete=any(_meaning(asked, author, settings) == "request" for asked in requests),
         threads=tuple(word for word in last_words.values() if _meaning(word, author, settings) == "request"),
         approved=approved,
     )
@@ -110,36 +117,33 @@ def asks_for_waiver(events: Sequence[Event], author: str) -> bool:
 
 
 def _meaning(event: Event, author: str, settings: Settings) -> Meaning:
-    if event.kind in ("push", "opening"):
+    if event.kind in ("push", "opening", "review request"):
         return "answer"
     if _same(event.actor, author):
         return "postponement" if any(name == "snooze" for name, _ in command_lines(event.text)) else "answer"
     if event.kind in ("approval", "change request"):
         return "approval" if event.kind == "approval" else "request"
-    lines = [
-        line.strip() for line in re.sub(r"\0|(?m:^(?: {4}|\t).*)", "", visible_text(event.text)).lower().split("\n")
-    ]
-    if any(_approves(line, phrase) for line in lines for phrase in settings.triage.approvals):
+    visible = re.sub(r"(?m)\0|^(?: {4}|\t).*", "", visible_text(event.text))  # An indented line is code too.
+    lines = [line.strip() for line in visible.lower().splitlines()]
+    if any(approves(line, settings.triage.approvals) for line in lines):
         return "approval" if event.by_member else "remark"
     commands = {command.lower() for command in settings.triage.robot_commands}
-    words = " ".join(line for line in lines if not re.match(r"/[a-z][\w-]*(?!\S)", line) and line not in commands)
+    words = "\n".join(line for line in lines if not re.match(r"/[a-z][\w-]*(?!\S)", line) and line not in commands)
     named = re.findall(r"(?<![\w`])@([\w-]+)", words, re.ASCII)
     # The words around a waiver or a snooze give its reason.
-    for_docsbot = any(command_lines(event.text))
-    for_author = (words.strip() or "```" in event.text) and not for_docsbot and (not named or author.lower() in named)
+    for_author = not any(command_lines(event.text)) and (not named or author.lower() in named)
     # Anyone may review lines, but a passer-by's "any news?" asks nothing of the author.
-    has_say = event.kind == "line comment" or event.by_member
-    return "request" if for_author and has_say and not event.resolved else "remark"
+    on_a_line = event.kind == "line comment"
+    if not (for_author and (on_a_line or event.by_member)) or event.resolved:
+        return "remark"
+    if on_a_line and "```" in event.text:
+        return "request"
+    return _BY_INTENT[intent_of(words, on_a_line=on_a_line)]
 
 
 def _outlives(request: Event, approval: Event) -> bool:
     """An approval settles the talk before it, but not what another reviewer formally asked for."""
     return request.kind in ("change request", "line comment") and not _same(request.actor, approval.actor)
-
-
-def _approves(line: str, phrase: str) -> bool:
-    condition = r".*(?:\b(?:once|after|if|when|but|except)\b|后|但)"
-    return bool(re.match(rf"{re.escape(phrase.lower())}(?!\w| cancel|{condition})", line, re.ASCII))
 
 
 def _same(login: str, other: str) -> bool:
