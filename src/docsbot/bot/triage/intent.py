@@ -18,25 +18,27 @@ _CONDITION = _words(
     "后|但|不过|除了|如果|只要|前提|等",
 )
 _CLAUSE_END = re.compile(
-    r"(?<=[?？])|[.,;!:](?=\s|$)|[。，；！：\n]| - |—|\b(?:once|after|when|until|but|so|and|then)\b|(?<=后)|但|不过|再",
+    r"(?<=[?？])|[.,;!:](?=\s|$)|[。，；！：\n]| - |—|\b(?:once|after|before|when|until|but|so|and|then)\b|(?<=后)|但|不过|再",
     re.ASCII,
 )
-# Reviewing, merging and running CI are not the author's to do.
+# Reviewing, deciding, merging and mending CI are not the author's to do.
 _FOR_OTHERS = _words(
     r"(?:re-?)?review(?:s|ed|ing|ers?)?(?! (?:comment|feedback|suggestion|thread|note))|ptal|cc|some(?:one|body)"
     r"|any(?:one|body)|maintainers?|(?:a|another|second) (?:look|opinion|pass)(?! at (?:the|my|these) )|pair of eyes"
     r"|approv\w+|merg(?:e|ed|ing)(?! (?:conflict|main|master|in|the|these))|re-?run|wait|hold|patien\w+|bear with"
-    r"|ignore|no (?:need|action|rush|problems?|issues?|changes?)|nothing",
+    r"|discuss\w*|decide|blocked|unrelated|flaky|not your|(?:no|don't|do not) (?:need|have to|worry)"
+    r"|ignore|no (?:action|rush|problems?|issues?|changes?)|nothing",
     "(?:评审|检视|审核|审查|审阅)(?!意见)|[帮麻][忙烦].{0,4}看|[请来]看[看一下]|哪位|有人|谁|合入|稍等|等待|耐心|见谅"
-    "|无需|不用|没有?问题",
+    "|[要先]等|讨论|无关|无需|不用|不需要|不着急|没有?问题",
 )
 _OPINION = _words(
     r"(?:i|we)(?: (?:think|believe|suggest|recommend|prefer|would|wonder|do not|don't)|'d)(?!.*\b(?:i|time|look)\b)"
-    r"|we (?:should|need|must)|let's",
-    "我们?(?:觉得|认为|建议|感觉)",
+    r"|we (?:should|need|must)|(?:can|could|should) we|let's",
+    "我们?(?:觉得|认为|建议|感觉)|请.*我",
 )
 _OWN_WORK = _words(
-    r"^(?:sorry\W+)?(?:will|let me|going to|plan(?:ning)? to|need more time)|(?<!tell )(?<!let )(?:i|we)", "我"
+    r"^(?:sorry\W+)?(?:will|let me|going to|plan(?:ning)? to|need (?:to|more time)|adding (?:this|it))|(?<!tell )(?<!let )(?:i|we)",
+    "我",
 )
 _REQUEST = _words(
     r"(?:please|pls|plz) \w+|\w+ please|(?:can|could|would|will) you|mind|consider"
