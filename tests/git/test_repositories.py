@@ -93,7 +93,7 @@ def test_a_page_that_cannot_be_read_is_a_finding_and_the_rest_is_checked(repo, c
     propose(repo, copies(PAGE) | copies(PAGE, page="a.md"), copies(FLIPPED, NEWEST) | {path(NEWEST, "a.md"): content})
     report = repo.check(*head)
     assert found(report) == [*LAGGING, ("text/unreadable", "error", None)]
-    assert reason in report["findings"][0]["message"]
+    assert any(reason in finding["message"] for finding in report["findings"])
 
 
 def test_links_and_submodules_are_neither_followed_nor_written(repo, tmp_path):

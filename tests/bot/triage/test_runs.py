@@ -170,7 +170,7 @@ def test_drafts_exempt_labels_and_code_cost_no_request_of_their_own(forge):
     start(forge, "triage:\n  exempt_labels: [On-Hold]\n")
     asked(forge, draft=True)
     asked(forge, labels=["on-hold"])
-    forge.open_pull({"src/main.py": "pass\n", "docs/pytorch_notes.md": "Beside the versions.\n"})
+    forge.open_pull({"src/main.py": "pass\n", "src/notes.md": "Beside the code.\n"})
     wait(forge, 100)
     digest = triage(forge)
     assert [(item.number, item.turn, item.actions) for item in digest.pulls] == [(1, "exempt", ()), (2, "exempt", ())]
