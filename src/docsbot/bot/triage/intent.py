@@ -18,7 +18,8 @@ _CONDITION = _words(
     "后|但|不过|除了|如果|只要|前提|等",
 )
 _CLAUSE_END = re.compile(
-    r"(?<=[?？])|[.,;!:](?=\s|$)|[。，；！：\n]| - |—|\b(?:once|after|before|when|until|but|so|and|then)\b|(?<=后)|但|不过|再",
+    r"(?<=[?？])|[.,;!:](?=\s|$)|[。，；！：\n]| - |—"
+    r"|\b(?:once|after|before|when|until|but|so|and|then)\b|(?<=后)|但|不过|再",
     re.ASCII,
 )
 # Reviewing, deciding, merging and mending CI are not the author's to do.
@@ -37,7 +38,8 @@ _OPINION = _words(
     "我们?(?:觉得|认为|建议|感觉)|请.*我",
 )
 _OWN_WORK = _words(
-    r"^(?:sorry\W+)?(?:will|let me|going to|plan(?:ning)? to|need (?:to|more time)|adding (?:this|it))|(?<!tell )(?<!let )(?:i|we)",
+    r"^(?:sorry\W+)?(?:will|let me|going to|plan(?:ning)? to|need (?:to|more time)|adding (?:this|it))"
+    r"|(?<!tell )(?<!let )(?:i|we)",
     "我",
 )
 _REQUEST = _words(
