@@ -66,6 +66,7 @@ def test_a_name_is_read_without_its_markup(cell, name):
         (f"{A2}：是<br>{A3}：否", {A2: True, A3: False}),
         (f"仅支持<term>{DT}</term>", {DT: True}),
         (f"-<br>暂不支持<term>{DT}</term>", {DT: False}),
+        (f"是（暂不支持{DT}）", {A2: True, A3: True, DT: False}),
         ("✔\ufe0f", {A2: True, A3: True, DT: True}),
     ],
 )
@@ -82,6 +83,14 @@ def test_a_status_can_differ_by_product(status, support):
         ("支持fp32<br>int64不支持广播", ("fp32",)),
         ("does not support bool", ()),
         ("支持bf16、fp16和fp32", ("bf16", "fp16", "fp32")),
+        *((f"支持fp32，{gap}bf16", ("fp32", "bf16")) for gap in ("\u00a0", "\u3000", "  ", "<br>", "&nbsp;", "\u200b")),
+        ("支持\u3000fp32 ，bf16", ("fp32", "bf16")),
+        ("支持fp32 bf16", ("fp32", "bf16")),
+        ("支持fp32 v2", ("fp32",)),
+        ("支持的数据类型为fp32、bf16", ("fp32", "bf16")),
+        ("支持fp16，不支持的类型：fp32", ("fp16",)),
+        ("Supported data types: fp32, bf16", ("fp32", "bf16")),
+        ("fp32, bf16", ("fp32", "bf16")),
         ("Supports bf16, fp16, and fp32", ("bf16", "fp16", "fp32")),
     ],
 )
@@ -155,6 +164,10 @@ def test_fences_hide_the_same_headings_as_in_markdown_it(lines):
     text = "\n".join(lines)
     expected = [token.map[0] for token in MarkdownIt().parse(text) if token.type == "heading_open"]
     assert [number for number, line in enumerate(masked(text).split("\n")) if line == "# h"] == expected
+
+
+def test_a_fence_ends_with_the_quotation_that_holds_it():
+    assert names(f"> ```\n> x = 1\n\n{table(row('torch.abs'))}") == ["torch.abs"]
 
 
 @given(st.lists(st.sampled_from(["a", " b ", "", r"x\|y", "`c`"]), min_size=2, max_size=5))

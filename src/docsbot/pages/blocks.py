@@ -2,23 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from msgspec import Struct
 
 from docsbot.model.cache import scoped_cache
-from docsbot.pages.markup import (
-    LINK,
-    cell_text,
-    is_delimiter_row,
-    is_left_open,
-    line_starts,
-    masked,
-    plain,
-    split_row,
-    squeezed,
-)
+from docsbot.pages.columns import Columns, column_role, is_labelled, read_columns
+from docsbot.pages.markup import LINK, is_delimiter_row, is_left_open, label_text, line_starts, masked, plain, squeezed
+from docsbot.pages.rows import Syntax, cell_values
+from docsbot.pages.tables import Table, find_tables
 from docsbot.pages.vocabulary import Vocabulary
 
 BlockKind = Literal["prose", "heading", "header", "row", "section", "member", "closer"]
@@ -43,7 +36,10 @@ class Block(Struct, frozen=True, gc=False):
     owner: str = ""
     """The name of the section that a member belongs to."""
     columns: tuple[str, ...] = ()
-    """The role of each column, for the rows and the header of a support table."""
+    """The role of each column, for the rows and the header of a support table. An unreadable header has none."""
+    syntax: Syntax = "pipe"
+    given: tuple[tuple[str, str], ...] = ()
+    """The role and value of each field that a row has without a cell of its own, as when a cell above spans it."""
 
     @property
     def is_entry(self) -> bool:
@@ -121,10 +117,10 @@ def name_in(text: str) -> str:
         return text
     text = text.strip()
     link = LINK.match(text)
-    seen = plain(link[1] if link else re.split("<br", text, maxsplit=1)[0])
+    seen = label_text(link[1] if link else re.split("<br", text, maxsplit=1)[0])
     name = _NAME.match(seen)
-    # Words after a dotted name are a remark. Without a dot, they are part of the name.
-    return name[0] if name and ("." in name[0] or seen[name.end() :].startswith("(")) else seen
+    # Words after a dotted name are a remark. After any other, such as `Model-2.5`, they are part of the name.
+    return name[0] if name and (re.search(r"\.[A-Za-z_]", name[0]) or seen[name.end() :].startswith("(")) else seen
 
 
 @scoped_cache(8192)
@@ -167,42 +163,84 @@ def _section(stretch: str, visible: str, owner: str, has_members: bool, vocabula
 
 
 def _lines(stretch: str, visible: str, start: int, closes: str, vocabulary: Vocabulary) -> Iterator[tuple[Block, int]]:
-    lines = [found.span() for found in re.compile(r"(?m)^[^\S\n]*+\S.*").finditer(stretch, start)]
-    columns: tuple[str, ...] = ()
-    in_table = False
-    for (begin, end), below in zip(lines, [*lines[1:], (0, 0)], strict=True):
+    """The blocks below a stretch's entry: one for each row of a support table, and one for each other line."""
+    may_hold_tables = vocabulary.reads_entries and re.search(r"<(?i:table)|\+--|list-table", stretch)
+    for table in find_tables(stretch) if may_hold_tables else ():
+        for block, begin in _table_blocks(table, stretch, vocabulary) if table.header[0].start >= start else ():
+            yield from _single_lines(stretch, visible, start, begin, "", vocabulary)
+            yield block, begin
+            start = begin + len(block.text)
+    yield from _single_lines(stretch, visible, start, len(stretch), closes, vocabulary)
+
+
+def _table_blocks(table: Table, stretch: str, vocabulary: Vocabulary) -> Iterator[tuple[Block, int]]:
+    labels = zip_longest(*(row.values for row in table.header), fillvalue="")
+    roles = [column_role([label for label in column if label] or [""], vocabulary) for column in labels]
+    # A row with one value across all columns is the title of the rows below it.
+    rows = [row for row in table.rows if len(set(row.values)) > 1 or not row.spanned]
+    columns = read_columns(roles, (row.values for row in rows), _above(stretch, table.header[0].start), vocabulary)
+    for row in table.header if columns.roles or columns.is_unreadable else ():
+        text = stretch[row.start : row.end]
+        yield Block("header", text, squeezed(text), columns=columns.roles, syntax=table.syntax), row.start
+    for row in rows if columns.roles else ():
+        own = tuple(role for index, role in enumerate(columns.roles) if index not in row.spanned)
+        spanned = [(role, row.values[index]) for index, role in enumerate(columns.roles) if index in row.spanned]
+        if "api" in own or vocabulary.reads_any_table:
+            yield row_block(stretch[row.start : row.end], own, table.syntax, (*columns.given, *spanned)), row.start
+
+
+def _single_lines(
+    stretch: str, visible: str, start: int, stop: int, closes: str, vocabulary: Vocabulary
+) -> Iterator[tuple[Block, int]]:
+    """Prose, and the rows of pipe tables. A row that is cut off from its table is a row all the same."""
+    lines = [found.span() for found in re.compile(r"[^\S\n]*+\S.*").finditer(stretch, start, stop)]
+    columns, in_table = Columns(), False
+    for (begin, end), below in pairwise([*lines, (0, 0)]):
         line, seen = stretch[begin:end], visible[begin:end]
         line_below = stretch[slice(*below)] if below[0] == end + 1 else ""
         if closes and seen.strip().lower() == "</div>":
             yield Block("closer", line, closer_key(closes), closes), begin
             closes = ""
-        elif "|" not in seen or not vocabulary.reads_entries:
+        elif "|" not in seen or not vocabulary.reads_entries or line_below.lstrip().startswith(("+--", "+==")):
             is_heading = re.match(_HEADING, seen) or re.fullmatch(r"([=~^*+#:-])\1{2,}+\s*", line_below)
             yield Block("heading" if is_heading else "prose", line, squeezed(line)), begin
         else:
-            if (header := _columns(line, vocabulary)) or is_delimiter_row(line_below):
-                columns, in_table = header, True
-            if columns and (header or is_delimiter_row(line)):
-                yield Block("header", line, squeezed(line), columns=columns), begin
-            elif columns and (in_table or line.lstrip().startswith("|")):
-                yield row_block(line, columns), begin
+            is_header = is_delimiter_row(line_below) and not (in_table and is_delimiter_row(line))
+            if is_header:
+                rows = (cell_values(row, "pipe") for row in _rows_from(stretch, below[1]))
+                columns = read_columns(_roles(line, vocabulary), rows, _above(stretch, begin), vocabulary)
+            elif not in_table and "](" not in line and is_labelled(roles := _roles(line, vocabulary)):
+                columns, is_header = Columns(roles), True
+            in_table = in_table or is_header
+            if (columns.roles and (is_header or is_delimiter_row(line))) or (is_header and columns.is_unreadable):
+                yield Block("header", line, squeezed(line), columns=columns.roles), begin
+            elif columns.roles and (in_table or line.lstrip("> \t").startswith("|")):
+                yield row_block(line, columns.roles, "pipe", columns.given), begin
             else:
                 yield Block("prose", line, squeezed(line)), begin
-        in_table = in_table and bool(line_below)
+        in_table = in_table and bool(line_below.strip("> \t"))
 
 
-def _columns(line: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    """The roles of a header's cells, or nothing if it is not a support table's header."""
-    if "](" in line:
-        return ()
-    labels = [cell_text(cell).partition("<br")[0] for cell in split_row(line)[0]]
-    roles = tuple(vocabulary.role(label) or f"column {plain(label)}" for label in labels)
-    return roles if "api" in roles and any(role.startswith("status") for role in roles) else ()
+def _roles(line: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    return tuple(column_role([label], vocabulary) for label in cell_values(line, "pipe"))
+
+
+def _rows_from(stretch: str, end: int) -> Iterator[str]:
+    while line := re.compile(r"\n([^|\n]*+\|.*)").match(stretch, end):
+        yield line[1]
+        end = line.end()
+
+
+def _above(stretch: str, table_start: int) -> str:
+    return stretch[max(table_start - 2000, 0) : table_start]
 
 
 @scoped_cache(8192)
-def row_block(line: str, columns: tuple[str, ...]) -> Block:
-    cells = dict(zip(columns, split_row(line)[0], strict=False))
-    if name := name_in(cell_text(cells.get("api", ""))):
-        return Block("row", line, entry_key(name), name, columns=columns)
-    return Block("prose", line, squeezed(line), columns=columns)
+def row_block(text: str, columns: tuple[str, ...], syntax: Syntax, given: tuple[tuple[str, str], ...]) -> Block:
+    """A row that names no API is prose, and so is one that holds only a bold title for the rows below it."""
+    values = cell_values(text, syntax)
+    cell = values[columns.index("api")] if "api" in columns[: len(values)] else ""
+    is_title = len(columns) > 1 and cell == "".join(values) and cell.startswith(("**", "<b>", "<strong>"))
+    name = "" if is_title else name_in(cell)
+    kind: BlockKind = "row" if name else "prose"
+    return Block(kind, text, entry_key(name) if name else squeezed(text), name, "", columns, syntax, given)

@@ -1,7 +1,7 @@
 """What an entry says, field by field."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -9,20 +9,15 @@ from msgspec import Struct
 
 from docsbot.model.cache import scoped_cache
 from docsbot.pages.blocks import LABEL, Block, title_name
-from docsbot.pages.markup import LINK, cell_text, masked, plain, split_row
-from docsbot.pages.vocabulary import SupportStatus, Vocabulary
+from docsbot.pages.markup import LINK, masked, plain
+from docsbot.pages.rows import Field as Field
+from docsbot.pages.rows import as_markdown, redrawn, split_cells, unwrapped
+from docsbot.pages.vocabulary import Limit, SupportStatus, Vocabulary
 
 Layout = Literal["table", "status line", "status table"]
 """A table row, or a section that gives its status in one line or in a table of hardware."""
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 """Oldest first."""
-
-
-class Field(Struct, frozen=True, gc=False):
-    """`prefix` is the pipe or the label. In order, an entry's fields are its text again."""
-
-    prefix: str
-    value: str
 
 
 class Entry(Struct, frozen=True, kw_only=True, gc=False):
@@ -34,8 +29,12 @@ class Entry(Struct, frozen=True, kw_only=True, gc=False):
     layout: Layout
     support: Mapping[str, bool]
     """By hardware. Hardware that the entry is silent about is absent: unknown is not unsupported."""
+    limits: Mapping[str, Limit] = {}
+    """The supported hardware on which support is only partial or experimental."""
+    remarks: str = ""
+    """What stands beside the status, such as a footnote."""
     dtypes: tuple[str, ...]
-    """The dtypes that the notes claim."""
+    """The dtypes that its notes, or a column of dtypes, claim."""
     denied_dtypes: tuple[str, ...] = ()
     notes: str
     link: str
@@ -53,7 +52,7 @@ class Entry(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def content(self) -> tuple[object, ...]:
         """What the entry says, whatever its layout. Not every layout has a place for the link."""
-        return self.name, self.support, set(self.dtypes), self.note_items, self.device_name
+        return self.name, self.support, self.limits, self.remarks, set(self.dtypes), self.note_items, self.device_name
 
 
 def note_items(notes: str) -> tuple[str, ...]:
@@ -63,19 +62,20 @@ def note_items(notes: str) -> tuple[str, ...]:
 
 
 def read_entry(block: Block, line: int, vocabulary: Vocabulary) -> Entry:
-    fields = split_fields(block, vocabulary)
-    values = {role: field.value.strip() for role, field in fields.items()}
+    values = field_values(block, vocabulary)
     link = LINK.search(values.get("link") or values.get("api", ""))
     notes = "" if values.get("notes") == "-" else values.get("notes", "")
     title = title_name(values["title"].partition("\n")[0], vocabulary) if "title" in values else block.name
-    dtypes = vocabulary.dtypes(notes)
+    status, dtypes = read_status(values, vocabulary), vocabulary.dtypes(notes, values.get("dtypes", ""))
     return Entry(
         name=block.name,
         qualified_name=f"{block.owner}.{title}" if block.owner else title,
         line=line,
         end_line=line + block.text.count("\n"),
         layout=layout_of(block, vocabulary),
-        support=status_of(fields, vocabulary).support,
+        support=status.support,
+        limits=status.limits,
+        remarks=status.remarks,
         dtypes=dtypes.claimed,
         denied_dtypes=dtypes.denied,
         notes=notes,
@@ -91,17 +91,30 @@ def layout_of(block: Block, vocabulary: Vocabulary) -> Layout:
     return "status table" if status and "|" in status.value else "status line"
 
 
+def field_values(block: Block, vocabulary: Vocabulary) -> dict[str, str]:
+    """What each field says, whatever the syntax of its table."""
+    fields = split_fields(block, vocabulary)
+    values = {role: as_markdown(field.value, block.syntax) for role, field in fields.items()}
+    if block.syntax in ("grid", "list") and "notes" in fields:
+        values["notes"] = unwrapped(fields["notes"].value)
+    return dict(block.given) | values if block.given else values
+
+
 def status_of(fields: Mapping[str, Field], vocabulary: Vocabulary) -> SupportStatus:
-    statuses = [
-        vocabulary.status(field.value.strip(), role.partition(" ")[2] or None)
-        for role, field in fields.items()
-        if role.startswith("status")
-    ]
+    return read_status({role: field.value.strip() for role, field in fields.items()}, vocabulary)
+
+
+def read_status(values: Mapping[str, str], vocabulary: Vocabulary) -> SupportStatus:
+    statuses = {
+        role[7:]: vocabulary.status(value, role[7:] or None) for role, value in values.items() if role[:6] == "status"
+    }
     if len(statuses) == 1:
-        return statuses[0]
+        return next(iter(statuses.values()))
     return SupportStatus(
-        {hardware: answer for status in statuses for hardware, answer in status.support.items()},
-        tuple(word for status in statuses for word in status.unknown_words),
+        {hardware: answer for status in statuses.values() for hardware, answer in status.support.items()},
+        tuple(word for status in statuses.values() for word in status.unknown_words),
+        "; ".join(f"{column} {status.remarks}".strip() for column, status in statuses.items() if status.remarks),
+        limits={hardware: limit for status in statuses.values() for hardware, limit in status.limits.items()},
     )
 
 
@@ -111,13 +124,19 @@ def split_fields(block: Block, vocabulary: Vocabulary) -> Mapping[str, Field]:
     return _cells(block) if block.kind == "row" else _labelled(block, vocabulary)
 
 
+def join_fields(block: Block, fields: Iterable[Field]) -> str:
+    """The block's text with these fields in place of its own."""
+    if block.syntax == "grid":
+        return redrawn(block.text, [field.value for field in fields])
+    return "".join(field.prefix + field.value for field in fields)
+
+
 def _cells(block: Block) -> dict[str, Field]:
-    cells, closing = split_row(block.text)
+    cells, closing = split_cells(block.text, block.syntax)
     fields: dict[str, Field] = {}
     for index, cell in enumerate(cells):
         role = block.columns[index] if index < len(block.columns) else "surplus"
-        prefix = cell[: cell.find("|") + 1] if cell_text(cell) != cell.strip() else ""
-        fields[f"column {index}" if role in fields else role] = Field(prefix, cell[len(prefix) :])
+        fields[f"column {index}" if role in fields else role] = cell
     return fields | {"end": Field("", closing)}
 
 

@@ -6,10 +6,16 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from docsbot.pages.blocks import Block, cut, row_block, title_name
-from docsbot.pages.entries import Entry, Field, note_items, read_entry, split_fields
+from docsbot.pages.entries import Entry, join_fields, note_items, read_entry, split_fields
 from docsbot.pages.markup import LINK, plain
+from docsbot.pages.rows import Field, Syntax, is_aligned
 from docsbot.pages.statuses import padded, write_status
 from docsbot.pages.vocabulary import LIST_COMMA, Vocabulary
+
+_NAME_FORMS = {
+    "html": ("<code>{name}</code>", '<a href="{link}">{name}</a>'),
+    "rst": ("``{name}``", "`{name} <{link}>`__"),
+}
 
 
 def write_entry(entry: Entry, like: Block, vocabulary: Vocabulary, neighbours: Sequence[Block] = ()) -> str | None:
@@ -18,62 +24,84 @@ def write_entry(entry: Entry, like: Block, vocabulary: Vocabulary, neighbours: S
     If `like` is the entry's own block, only what differs is rewritten. Otherwise it lends its layout and style. A
     status that one of the `neighbours` has too is worded as it is there.
     """
-    entry = with_notes(entry, _with_dtypes(entry, vocabulary), vocabulary, entry.dtypes)
     old, is_own = read_entry(like, 1, vocabulary), entry.name == like.name
     if (entry.content, entry.link) == (old.content, old.link):
         return like.text
     fields = split_fields(like, vocabulary)
+    if "dtypes" not in fields:
+        entry = replace(entry, notes=_with_dtypes(entry.notes, entry.dtypes, vocabulary))
+    if like.syntax in ("grid", "list") and len(entry.note_items) > 1 and entry.note_items != old.note_items:
+        return None  # These tables have no line break to part the notes with.
     wanted = {"device_name": entry.device_name, "notes": entry.notes}
     if is_own:
         same = {"device_name": old.device_name == entry.device_name, "notes": old.note_items == entry.note_items}
         wanted = {role: text for role, text in wanted.items() if not same[role]}
     if like.kind != "row":
         fields = _with_labels(fields, wanted, vocabulary)
-    text = ""
+    written = []
     for role, field in fields.items():
         if role.startswith("status"):
             value = write_status(entry, role, like, vocabulary, neighbours)
         elif role in wanted:
-            value = _items(note_items(wanted[role]), field.value, like.kind == "row")
+            value = _items(note_items(wanted[role]), field.value, like)
+        elif role == "dtypes":
+            value = _dtypes_cell(entry, field.value, is_own, vocabulary)
         elif role in ("api", "link", "title"):
-            value = _naming(entry, old, role, field.value, vocabulary)
+            value = _naming(entry, old, role, field.value, like.syntax, vocabulary)
         else:
             value = field.value if is_own or role == "end" else padded("", field.value)
         if value or like.kind == "row" or (is_own and role not in wanted):
-            text += field.prefix + value
+            is_bare_bullet = like.syntax == "list" and value and not field.prefix[-1].isspace()
+            written.append(Field(field.prefix + " " * bool(is_bare_bullet), value))
+    text = join_fields(like, written)
     return text if _reads_as(entry, text, like, vocabulary) else None
 
 
-def with_notes(entry: Entry, notes: str, vocabulary: Vocabulary, dtypes: tuple[str, ...] | None = None) -> Entry:
-    """The entry with other notes, and by default with the dtypes that they list."""
-    listed = vocabulary.dtypes(notes)
-    return replace(entry, notes=notes, dtypes=listed.claimed if dtypes is None else dtypes, denied_dtypes=listed.denied)
+def with_notes(entry: Entry, notes: str, vocabulary: Vocabulary) -> Entry:
+    """The entry with other notes, and with the dtypes that they list in place of those that its own list."""
+    old, new = vocabulary.dtypes(entry.notes), vocabulary.dtypes(notes)
+    kept = [dtype for dtype in entry.dtypes if dtype not in old.claimed and dtype not in new.claimed]
+    return replace(entry, notes=notes, dtypes=(*kept, *new.claimed), denied_dtypes=new.denied)
 
 
 def _reads_as(entry: Entry, text: str, like: Block, vocabulary: Vocabulary) -> bool:
     if like.kind == "row":
-        blocks = [] if "\n" in text else [row_block(text, like.columns)]
+        is_broken = "\n" in text if like.syntax == "pipe" else like.syntax == "grid" and not is_aligned(text)
+        blocks = [] if is_broken else [row_block(text, like.columns, like.syntax, like.given)]
     else:
         # A member takes its name from the class above it.
         blocks = cut(f"# {like.owner}\n{text}" if like.owner else text, vocabulary)[0][bool(like.owner) :]
     return [read_entry(block, 1, vocabulary).content if block.is_entry else None for block in blocks] == [entry.content]
 
 
-def _with_dtypes(entry: Entry, vocabulary: Vocabulary) -> str:
-    """The notes, with their one list of supported dtypes brought in line with the entry's."""
-    lists = [found for found in vocabulary.claim_pattern.finditer(entry.notes) if not found["negation"]]
-    if len(lists) != 1 or set(entry.dtypes) == set(vocabulary.dtypes(entry.notes).claimed):
-        return entry.notes
-    spelt = {vocabulary.dtype_names.get(name.lower(), name): name for name in re.split(LIST_COMMA, lists[0]["list"])}
+def _dtypes_cell(entry: Entry, like: str, is_own: bool, vocabulary: Vocabulary) -> str:
+    """The cell holds the dtypes that the notes do not."""
+    in_cell, in_notes = vocabulary.dtypes("", like).claimed, vocabulary.dtypes(entry.notes).claimed
+    dtypes = [dtype for dtype in entry.dtypes if dtype not in in_notes or (is_own and dtype in in_cell)]
+    lists = vocabulary.dtype_lists(like, in_column=True)
+    if not lists:
+        return padded(", ".join(dtypes), like) if dtypes or not is_own else like
+    return padded(_with_dtypes(like.strip() if is_own else lists[0]["list"], dtypes, vocabulary, in_column=True), like)
+
+
+def _with_dtypes(text: str, dtypes: Sequence[str], vocabulary: Vocabulary, in_column: bool = False) -> str:
+    """The text, with these dtypes in its one list of supported ones. Those that stay keep their order and spelling."""
+    lists = [found for found in vocabulary.dtype_lists(text, in_column) if not found["negation"]]
+    if len(lists) != 1:
+        return text
+    found = lists[0]
+    spelt = {vocabulary.dtype_names.get(name.lower(), name): name for name in re.split(LIST_COMMA, found["list"])}
     rank = {dtype: index for index, dtype in enumerate(vocabulary.settings.dtypes)}
-    names = [dtype for dtype in spelt if dtype in entry.dtypes or dtype not in rank]
-    for dtype in (dtype for dtype in entry.dtypes if dtype not in spelt):
+    names = [dtype for dtype in spelt if dtype in dtypes or dtype not in rank]
+    for dtype in (dtype for dtype in dtypes if dtype not in spelt):
         earlier = [index + 1 for index, name in enumerate(names) if rank.get(name, 0) < rank.get(dtype, 0)]
         names.insert(max(earlier, default=0), dtype)
-    commas = re.findall(LIST_COMMA, lists[0]["list"]) or [", " if lists[0][0].isascii() else "，"]
-    *others, last = [spelt.get(name, name) for name in names] or [""]
+    if names == list(spelt):
+        return text
+    commas = re.findall(LIST_COMMA, found["list"]) or [", " if text.isascii() else "，"]
+    *others, last = [spelt.get(name, name.upper() if found["list"].isupper() else name) for name in names] or [""]
     written: str = commas[0].join(others) + commas[-1] * bool(others) + last
-    return entry.notes[: lists[0].start("list")] + written + entry.notes[lists[0].end("list") :]
+    return text[: found.start("list")] + written + text[found.end("list") :]
 
 
 def _with_labels(fields: Mapping[str, Field], wanted: Mapping[str, str], vocabulary: Vocabulary) -> dict[str, Field]:
@@ -88,10 +116,11 @@ def _with_labels(fields: Mapping[str, Field], wanted: Mapping[str, str], vocabul
     return dict(ordered)
 
 
-def _items(items: tuple[str, ...], like: str, in_row: bool) -> str:
+def _items(items: tuple[str, ...], like: str, block: Block) -> str:
     """A cell parts its items by line breaks. In a section, one item follows its label, and several are a list."""
-    if in_row:
-        return padded("<br>".join(items).replace("|", "\\|") or "-" * bool(like.strip()), like)
+    if block.kind == "row":
+        text = "<br>".join(items).replace("|", "\\|" if block.syntax == "pipe" else "|")
+        return padded(text or "-" * (block.syntax == "pipe" and bool(like.strip())), like)
     if len(items) > 1:
         bullet = re.match(r"\s*\n *[-*+] +", like)
         lead = bullet[0] if bullet else "\n\n- "
@@ -99,9 +128,14 @@ def _items(items: tuple[str, ...], like: str, in_row: bool) -> str:
     return " " * like.startswith(" ") + items[0] if items else ""
 
 
-def _naming(entry: Entry, old: Entry, role: str, like: str, vocabulary: Vocabulary) -> str:
+def _naming(entry: Entry, old: Entry, role: str, like: str, syntax: Syntax, vocabulary: Vocabulary) -> str:
     if entry.name == old.name:
-        return like.replace(f"]({old.link})", f"]({entry.link})") if entry.link else like
+        address = rf"""(?<=[(<"']){re.escape(old.link)}(?=[)>"'])"""
+        return re.sub(address, lambda _: entry.link, like) if entry.link and old.link else like
+    if syntax != "pipe":
+        unlinked, linked = _NAME_FORMS["html" if syntax == "html" else "rst"]
+        form = linked if entry.link and old.link else "{name}" if like == old.name else unlinked
+        return form.format(name=entry.name, link=entry.link)
     if role == "title":
         title, *rest = like.split("\n")
         name = title_name(title, vocabulary)

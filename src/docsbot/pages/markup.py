@@ -11,10 +11,10 @@ from unicodedata import combining, east_asian_width
 
 from docsbot.pages.align import align
 
-# A code fence or a comment, after the line break before it.
+# A code fence or a comment, after the line break before it. A fence in a quotation ends with that quotation.
 _OPAQUE = (
-    r"[ \t>]*+(?:[-*+] +|\d+\. +)?(?s:(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?"
-    r"(?:\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+(?=\n|\Z)|\Z)|<!--.*?(?:-->|\Z))"
+    r"[ \t]*+(?P<quoted>>[ \t>]*+)?+(?:[-*+] +|\d+\. +)?(?s:(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?"
+    r"(?:\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+(?=\n|\Z)|(?(quoted)(?=\n(?![ \t]*+>))|(?!))|\Z)|<!--.*?(?:-->|\Z))"
 )
 COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\(((?:[^()]|\([^()]*+\))*+)\)")
@@ -61,18 +61,18 @@ def _may_hide_lines(text: str) -> bool:
 def split_row(line: str) -> tuple[list[str], str]:
     """A table row's cells, each with the pipe before it, and its closing pipe. Joined, they are the row again."""
     pieces = re.split(r"(?<!\\)(?=\|)", line)
-    if len(pieces) > 1 and not pieces[0].strip():
+    if len(pieces) > 1 and not pieces[0].replace(">", "").strip():
         pieces[:2] = [pieces[0] + pieces[1]]
     closing = pieces.pop() if len(pieces) > 1 and pieces[-1].strip() == "|" else ""
     return pieces, closing
 
 
 def cell_text(cell: str) -> str:
-    return cell.strip().removeprefix("|").strip()
+    return cell.strip().lstrip("> \t").removeprefix("|").strip()
 
 
 def is_delimiter_row(line: str) -> bool:
-    return "-" in line and "|" in line and not line.strip("|:- \t")
+    return "-" in line and "|" in line and not line.lstrip("> \t").strip("|:- \t")
 
 
 def decoded(text: str) -> str:
@@ -92,6 +92,12 @@ def plain(text: str) -> str:
     if "](" in text:
         text = LINK.sub(r"\1", text)
     return decoded(re.sub(r"</?[A-Za-z][^<>\n]*+>|\\(?=[^\w\s]|_)|`|\*\*", "", text)).strip()
+
+
+def label_text(text: str) -> str:
+    """What a reader sees of a header cell or of a name, on one line and without its footnote."""
+    text = re.sub(r"<sup>.*?</sup>|<!--.*?-->|\[\^[^\]]*+\]| ?\[[#*0-9][\w-]*+\]_|[†‡¹²³⁰⁴-⁹]++$", "", text)
+    return " ".join(plain(re.sub(r"\[([^\]]++)\]\[[^\]]*+\]", r"\1", re.sub("<br ?/?>", " ", text))).split())
 
 
 def words(text: str) -> Counter[str]:

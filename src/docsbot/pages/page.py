@@ -10,8 +10,11 @@ from itertools import accumulate
 from docsbot.model.cache import scoped_cache
 from docsbot.pages.blocks import ENTRY_KINDS, Block, cut
 from docsbot.pages.entries import LAYOUTS, Entry, Layout, read_entry
-from docsbot.pages.markup import masked
+from docsbot.pages.markup import masked, plain
 from docsbot.pages.vocabulary import Vocabulary
+
+# As MkDocs, Sphinx, MyST and Docusaurus start a tab.
+_TAB = r"""\s*+(?:===\+? "|\.\. [\w-]*tab(?:-item)?:: |:+\{tab-item\} |<TabItem\b.*\blabel=")([^"]++)"""
 
 
 class Page:
@@ -39,6 +42,25 @@ class Page:
         """The blocks of the paragraph, list, table or code fence that this one is in."""
         return _stretch(self._passage_starts, index, len(self.blocks))
 
+    def table(self, index: int) -> range:
+        """The blocks from the header of the support table that this one is in, up to the next such header."""
+        return _stretch(self.table_starts, index, len(self.blocks)) if self.blocks[index].columns else range(0)
+
+    def table_rows(self, index: int) -> list[Block]:
+        """The rows of that table, also those that name no API."""
+        table = self.table(index)
+        return [block for block in self.blocks[table.start : table.stop] if block.columns and block.kind != "header"]
+
+    def table_title(self, index: int) -> str:
+        """The title of the tab that holds this block's table, or else the heading above it."""
+        start = self.table(index).start
+        for block in reversed(self.blocks[max(start - 20, 0) : start]):
+            if tab := re.match(_TAB, block.text):
+                return plain(tab[1])
+            if block.kind == "heading":
+                return plain(block.text).strip("# ")
+        return ""
+
     def entry(self, index: int) -> Entry:
         return read_entry(self.blocks[index], self.line(index), self.vocabulary)
 
@@ -65,6 +87,11 @@ class Page:
     @cached_property
     def repeated_keys(self) -> set[str]:
         return {key for key, indexes in self.named.items() if len(indexes) > 1}
+
+    @cached_property
+    def table_starts(self) -> list[int]:
+        headers = {index for index, block in enumerate(self.blocks) if block.kind == "header"}
+        return sorted(index for index in headers if index - 1 not in headers)
 
     @cached_property
     def heading_indexes(self) -> list[int]:

@@ -8,6 +8,7 @@ from unicodedata import category
 from docsbot.pages.blocks import Block
 from docsbot.pages.entries import Entry, split_fields
 from docsbot.pages.markup import cell_text, decoded, is_delimiter_row, plain, split_row
+from docsbot.pages.rows import as_markdown
 from docsbot.pages.vocabulary import CLAUSE_BREAK, SupportStatus, Vocabulary
 
 
@@ -16,14 +17,17 @@ def write_status(entry: Entry, role: str, model: Block, vocabulary: Vocabulary, 
     like, is_own = split_fields(model, vocabulary)[role].value, entry.name == model.name
     column = role.partition(" ")[2] or None
     wanted = {name: answer for name, answer in entry.support.items() if column in (None, name)}
-    if is_own and vocabulary.status(like.strip(), column).support == wanted:
+    limits = {name: limit for name, limit in entry.limits.items() if name in wanted}
+    said = vocabulary.status(as_markdown(like, model.syntax), column)
+    if is_own and (said.support, said.limits) == (wanted, limits):
         return like
     if any(map(is_delimiter_row, like.split("\n"))):
         return _table(wanted, like, vocabulary, is_own)
     others = (split_fields(block, vocabulary).get(role) for block in neighbours if block.kind == model.kind)
     wordings = _wordings(wanted, decoded(like.strip()), model.kind == "row", vocabulary)
-    texts = chain([like], (other.value for other in others if other), wordings)
-    meant = SupportStatus(wanted, ())
+    limited = (word for limit in set(limits.values()) for word in getattr(vocabulary.settings, limit))
+    texts = chain([like], (other.value for other in others if other), limited, wordings)
+    meant = SupportStatus(wanted, (), limits=limits)
     fits = (text.strip() for text in texts if "\n" not in text and vocabulary.status(text.strip(), column) == meant)
     return padded(next(fits, ""), like)
 

@@ -3,26 +3,38 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from typing import Literal
 
 from msgspec import Struct, structs
 
 from docsbot.model.settings.support import SupportSettings
-from docsbot.pages.markup import cell_text, decoded, is_delimiter_row, plain, split_row, squeezed
+from docsbot.pages.markup import LINK, cell_text, decoded, is_delimiter_row, plain, split_row, squeezed
 
 ANY_HARDWARE = ""
 """The key of a status in a project that names no hardware."""
 
-LIST_COMMA = r" ?(?:[，、,/和]|,? ?and ) ?"
+IMPLIED = {True: "\2", False: "\3"}
+"""The statuses that no cell spells out, in a table that only lists APIs."""
+
+_SPACE = r"(?:[ \t\u00a0\u2000-\u200d\u202f\u3000\ufeff]|&nbsp;)"
+# A list runs on over a line break only after a comma.
+LIST_COMMA = rf"(?:{_SPACE}*+(?:,? ?and |[，、,/和])(?:{_SPACE}|\n|<br ?/?>)*+|{_SPACE}++)"
 CLAUSE_BREAK = r"(?i:<br ?/?>|[，,；;])"
+
+Limit = Literal["partial", "experimental"]
+Level = Literal["supported", "unsupported", "unknown"] | Limit
+LEVELS: tuple[Level, ...] = ("supported", "unsupported", "partial", "experimental", "unknown")
+"""Each is also the setting that lists its words."""
 
 
 class SupportStatus(Struct, frozen=True):
     support: Mapping[str, bool]
     unknown_words: tuple[str, ...]
     remarks: str = ""
-    """What stands beside a table of hardware, without its spacing."""
+    """What stands beside the status: a footnote, a few words, or the prose around a table of hardware."""
     broken_rows: tuple[str, ...] = ()
     """The hardware whose row in the table is repeated, or is not just a name and a status."""
+    limits: Mapping[str, Limit] = {}
 
 
 class Dtypes(Struct, frozen=True):
@@ -32,13 +44,15 @@ class Dtypes(Struct, frozen=True):
 
 
 class Vocabulary:
-    def __init__(self, settings: SupportSettings) -> None:
+    def __init__(self, settings: SupportSettings, *, reads_any_table: bool = False) -> None:
+        """With `reads_any_table`, every table gets columns, so that its words can be found out."""
         self.settings = settings
+        self.reads_any_table = reads_any_table
         self._roles = {
             _folded(label): role for role, labels in structs.asdict(settings.labels).items() for label in labels
         }
-        self._answers = dict.fromkeys(map(_folded, settings.supported), True)
-        self._answers |= dict.fromkeys(map(_folded, settings.unsupported), False)
+        self._levels: dict[str, Level] = {IMPLIED[True]: "supported", IMPLIED[False]: "unsupported"}
+        self._levels |= {_folded(word): level for level in LEVELS for word in getattr(settings, level)}
         self._hardware = {_folded(name): kind.name for kind in settings.hardware for name in (kind.name, *kind.aliases)}
         self.dtype_names = {
             spelling.lower(): dtype for dtype, spellings in settings.dtypes.items() for spelling in (dtype, *spellings)
@@ -50,7 +64,7 @@ class Vocabulary:
 
     @property
     def reads_entries(self) -> bool:
-        return bool(self._roles)
+        return bool(self._roles) or self.reads_any_table
 
     def _role(self, label: str) -> str | None:
         """The field that a column header or a bold label names. A column named for hardware holds its status."""
@@ -61,22 +75,32 @@ class Vocabulary:
 
     def _status(self, text: str, only_hardware: str | None = None) -> SupportStatus:
         """Read a status cell or line, such as "yes, but not on X", or a table with a row for each hardware."""
-        stated: dict[str, bool] = {}
+        levels: dict[str, Level] = {}
         unknown, broken_rows = [], []
-        lines = text.split("\n")
-        remarks = [line for line in lines if "|" not in line] if "|" in text else []
+        lines = _shown(text).split("\n")
+        remarks = [squeezed("".join(line for line in lines if "|" not in line))] if "|" in text else []
         for hardware, wording, cells in self._clauses([line for line in lines if "|" in line] or lines):
-            if cells and (cells != 2 or not wording or hardware[0] in stated):
+            if cells and (cells != 2 or not wording or hardware[0] in levels):
                 broken_rows += hardware
-            answer = self._answer(wording, loosely=bool(hardware) and not cells)
-            if answer is not None:
-                stated |= dict.fromkeys(hardware or [only_hardware or ANY_HARDWARE], answer)
-            elif wording not in ("", "-"):
+            level, remark = self._level(wording, loosely=bool(hardware) and not cells)
+            # Outside brackets, "not on X" is an exception for hardware whose name is misspelt.
+            is_exception = self.settings.hardware and not re.search("[(（]", text) and self.affirms(remark)
+            if is_exception or (not level and wording not in ("", "-") and (hardware or not levels)):
                 unknown.append(wording)
-        if self.settings.hardware and ANY_HARDWARE in stated:
-            implied = [kind.name for kind in self.settings.hardware if kind.implied]
-            stated = dict.fromkeys(implied, stated.pop(ANY_HARDWARE)) | stated
-        return SupportStatus(stated, tuple(unknown), squeezed("".join(remarks)), tuple(broken_rows))
+            elif remark not in ("", "-"):
+                remarks.append(remark)
+            if level:
+                levels |= dict.fromkeys(hardware or [only_hardware or ANY_HARDWARE], level)
+        implied = [kind.name for kind in self.settings.hardware if kind.implied]
+        if implied and ANY_HARDWARE in levels:
+            levels = dict.fromkeys(implied, levels.pop(ANY_HARDWARE)) | levels
+        return SupportStatus(
+            {name: level != "unsupported" for name, level in levels.items() if level != "unknown"},
+            tuple(unknown),
+            ", ".join(filter(None, remarks)),
+            tuple(broken_rows),
+            {name: level for name, level in levels.items() if level in ("partial", "experimental")},
+        )
 
     def _clauses(self, lines: list[str]) -> Iterable[tuple[list[str], str, int]]:
         """The hardware that each clause names, its other words, and its number of cells if it is a row."""
@@ -86,27 +110,53 @@ class Vocabulary:
             cells = [plain(cell_text(cell)) for cell in split_row(line)[0]]
             if len(cells) > 1:
                 yield [self._hardware.get(_folded(cells[0]), cells[0])], cells[1], len(cells)
-                continue
-            for clause in re.split(CLAUSE_BREAK, decoded(line)):
-                pieces = self._hardware_pattern.split(plain(clause))
-                hardware = [self._hardware[_folded(name)] for name in pieces[1::2]]
-                yield hardware, "".join(pieces[::2]).strip(" /、:：。."), 0
+            elif _folded(line) in self._levels:
+                yield [], plain(line), 0
+            else:
+                for clause in re.split(CLAUSE_BREAK, self._bracketed_hardware.sub(",", LINK.sub(r"\1", decoded(line)))):
+                    pieces = self._hardware_pattern.split(plain(clause))
+                    hardware = [self._hardware[_folded(name)] for name in pieces[1::2]]
+                    yield hardware, "".join(pieces[::2]).strip(" /、:：。." + ")）" * bool(hardware)), 0
 
-    def _answer(self, wording: str, loosely: bool) -> bool | None:
+    def _level(self, wording: str, loosely: bool) -> tuple[Level | None, str]:
+        """The status that a clause gives, and the remark that follows it."""
+        if level := self._levels.get(_folded(wording)):
+            return level, ""
+        if loosely and (level := self.affirms(wording)):
+            return level, ""
+        # A word ends at a space, a bracket or a footnote's sign, and a mark such as the tick ends anywhere.
+        ends = re.finditer(
+            r"(?=[\[*†‡¹²³⁰⁴-⁹])" if loosely else r"(?=[\s(（\[:：*†‡¹²³⁰⁴-⁹])|(?<=\W)(?!\ufe0f)", wording[:60]
+        )
+        for end in reversed([found.start() for found in ends]):
+            if level := self._levels.get(_folded(wording[:end])):
+                remark = wording[end:].strip()
+                second = self._levels.get(_folded(remark.strip(" ()（）/:：")))
+                if second and (
+                    level == "unknown" or (second in ("partial", "experimental") and level != "unsupported")
+                ):
+                    return second, ""
+                is_echo = second == level and _folded(remark) != _folded(wording[:end])
+                return (level, "") if is_echo else (None, wording) if second else (level, remark)
+        return None, wording
+
+    def affirms(self, wording: str) -> Level | None:
+        """What a sentence says by a phrase such as "does not support"."""
         folded = _folded(wording)
-        if folded in self._answers or not loosely:
-            return self._answers.get(folded)
-        for phrases, answer in ((self.settings.negations, False), (self.settings.affirmations, True)):
-            if any(_folded(phrase) in folded for phrase in phrases):
-                return answer
-        return None
+        if any(_folded(phrase) in folded for phrase in self.settings.negations):
+            return "unsupported"
+        return "supported" if any(_folded(phrase) in folded for phrase in self.settings.affirmations) else None
 
-    def _dtypes(self, notes: str) -> Dtypes:
-        """A dtype list is a claim where it follows "supports", and a restriction where it follows "does not"."""
+    def _dtypes(self, notes: str, column: str = "") -> Dtypes:
+        """A dtype list is a claim where it follows "supports", and a restriction where it follows "does not".
+
+        A list in a column of dtypes, or one that is all that the notes say, is a claim with no word before it.
+        """
         claimed: dict[str, None] = {}
         denied: dict[str, None] = {}
         unknown = []
-        for found in self.claim_pattern.finditer(plain(re.sub("<br", "\n<br", notes))):
+        seen, listed = (plain(re.sub("<br", "\n<br", text)) for text in (notes, re.sub("<sup>.*?</sup>", "", column)))
+        for found in [*self.dtype_lists(listed, in_column=True), *self.dtype_lists(seen)]:
             names = re.split(LIST_COMMA, found["list"])
             known = [self.dtype_names[name.lower()] for name in names if name.lower() in self.dtype_names]
             unknown += [
@@ -117,25 +167,54 @@ class Vocabulary:
             (denied if found["negation"] else claimed).update(dict.fromkeys(known))
         return Dtypes(tuple(claimed), tuple(denied), tuple(unknown))
 
+    def dtype_lists(self, text: str, in_column: bool = False) -> list[re.Match[str]]:
+        """Each has the groups `list` and, if it denies the dtypes, `negation`."""
+        if not text or not self.dtype_names:
+            return []
+        found = self._list_pattern.finditer(text)
+        return [each for each in found if each["lead"] or in_column or each[0] == text.strip(" .。")]
+
     @cached_property
     def dtype_list(self) -> str:
         """A regular expression, to be used without regard to case, for a list of dtypes and misspelt ones."""
         if not self.dtype_names:
             return _any_of(())
-        dtype = rf"(?:{_any_of(self.dtype_names)}(?![0-9])|[a-z]{{1,8}}[0-9]++)"
-        return f"{dtype}(?:{LIST_COMMA}{dtype})*+"
+        dtype = rf"(?:{_any_of(self.dtype_names)}(?![0-9a-z_])|[a-z]{{1,8}}[0-9]++)"
+        # After a mere space, only a known dtype continues the list.
+        known = rf"(?={_any_of(self.dtype_names)}(?![0-9a-z]))"
+        return f"{dtype}(?:(?:(?!{_SPACE}++(?!and )[a-z])|(?={_SPACE}++{known})){LIST_COMMA}{dtype})*+"
 
     @cached_property
-    def claim_pattern(self) -> re.Pattern[str]:
+    def _list_pattern(self) -> re.Pattern[str]:
         negation, affirmation = _any_of(self.settings.negations), _any_of(self.settings.affirmations)
-        return re.compile(
-            rf"(?:(?P<negation>{negation})|{affirmation})[ :：]*+(?P<list>{self.dtype_list})", re.I | re.A
-        )
+        # A few words may come between, as in "supported data types:".
+        words = rf"(?:(?:(?!{negation})[^,，;；.。:：\n<]){{1,16}}?(?:[:：]|为|有|包括))??"
+        lead = rf"(?P<lead>(?:(?P<negation>{negation})|{affirmation}){words}(?:{_SPACE}|[:：])*+)"
+        return re.compile(rf"(?:{lead}|\b)(?P<list>{self.dtype_list})", re.I | re.A)
 
     @cached_property
     def _hardware_pattern(self) -> re.Pattern[str]:
         names = _any_of(name for kind in self.settings.hardware for name in (kind.name, *kind.aliases))
         return re.compile("(" + names.replace(r"\ ", " ?") + ")", re.IGNORECASE | re.ASCII)
+
+    @cached_property
+    def _bracketed_hardware(self) -> re.Pattern[str]:
+        """The bracket that opens a clause about some hardware."""
+        return re.compile(rf"[(（](?=[^()（）]*?{self._hardware_pattern.pattern})", re.IGNORECASE | re.ASCII)
+
+
+def column_version(label: str) -> str | None:
+    """The version that a column such as "2.1" or "Release v2.1" stands for."""
+    found = re.fullmatch(r"(?:[^\W\d]++ )?[vV]?(\d++(?:\.(?:\d++|x))++)|[vV](\d++)", label)
+    return found and (found[1] or found[2])
+
+
+def _shown(status: str) -> str:
+    """A status without comments, with a picture's text in its place, and with its footnotes in brackets."""
+    if "<" in status or "![" in status or "*" in status:
+        status = re.sub(r"""<!--.*?-->|<img\b[^<>]*?\balt=["']([^"']*+)[^<>]*+>|!(?=\[)""", r"\1", status)
+        status = re.sub(r"^\*([^*]++)\*", r"\1", re.sub("<sup>(.*?)</sup>", r" [\1]", status))
+    return status
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ class Labels(Section, frozen=True):
     link: tuple[str, ...] = ()
     device_name: tuple[str, ...] = ()
     status: tuple[str, ...] = ()
+    dtypes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 
@@ -23,9 +24,15 @@ class Hardware(Section, frozen=True):
 
 
 class SupportSettings(Section, frozen=True):
+    pages: tuple[str, ...] = ()
+    """Support pages outside the version directories, as paths or globs."""
     labels: Labels = Labels()
     supported: tuple[str, ...] = ()
     unsupported: tuple[str, ...] = ()
+    partial: tuple[str, ...] = ()
+    experimental: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    """Statuses that say neither yes nor no, such as "not tested"."""
     hardware: tuple[Hardware, ...] = ()
     dtypes: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - msgspec copies an empty default
     """Each dtype's name, and its other spellings."""

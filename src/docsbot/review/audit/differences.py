@@ -10,6 +10,7 @@ from msgspec import Struct
 from docsbot.model.messages import Message, Text, Trusted
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
+from docsbot.pages.edits import meaning
 from docsbot.pages.entries import Entry
 from docsbot.review.audit.matrix import Matrix, MatrixRow, PageCopy
 from docsbot.review.page import DocsPage
@@ -17,7 +18,6 @@ from docsbot.review.rules.support import duplicate, wrong_version
 from docsbot.site.docs_tree import DocsTree
 from docsbot.site.menus import Menus
 from docsbot.site.versions import Version
-from docsbot.sync.merge.text import meaning
 
 LIKELY = 50
 """From this likelihood up, a difference is more often a slip than a decision."""

@@ -111,9 +111,7 @@ def _join_across_pages(rows: Sequence[MatrixRow], versions: Sequence[Version]) -
 
 def _tested(row: MatrixRow, results: ResultIndex) -> dict[tuple[str, str], Verdict]:
     statements = tuple(
-        Statement(
-            version, each.path, each.entry, tuple(name for name, yes in each.entry.support.items() if yes), (), False
-        )
+        Statement(version, each.path, each.entry, tuple(name for name, yes in each.entry.support.items() if yes), ())
         for version, each in row.listings.items()
     )
     cells = results.test(SupportClaim(statements)).cells

@@ -1,16 +1,20 @@
 """The rules for pages in version directories, and those among them that look at a page as a whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import takewhile
 from posixpath import basename
 
 from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.pages.entries import LAYOUTS
+from docsbot.pages.entries import LAYOUTS, field_values
+from docsbot.pages.markup import label_text
+from docsbot.pages.page import Page
 from docsbot.review.context import Review
 from docsbot.review.page import DocsPage
 from docsbot.review.rule import rule
 from docsbot.review.rules.support_form import EXAMPLE_TABLE, own_blocks
+from docsbot.review.rules.support_tables import broken_header, broken_row, no_entries  # noqa: F401
 from docsbot.site.menus import Menus
 from docsbot.site.placeholders import other_version_links
 
@@ -27,6 +31,7 @@ _WRONG_VERSION_OF = Message(
     "{api} 的链接指向 {found} 的文档，而不是本版本的。",
 )
 _DUPLICATE = Message("{api} is listed twice on this page.", "{api} 在本页中重复出现。")
+_DUPLICATE_ROW = Message("{api} is listed twice in this table.", "{api} 在本表中重复出现。")
 _OLD_LAYOUT = Message(
     "{api} is written in an older layout than this page uses. Write it like its neighbours.",
     "{api} 使用了旧格式，请与本页其他条目保持一致。",
@@ -78,7 +83,9 @@ def stale_menu(review: Review) -> Iterator[Violation]:
     "support/duplicate",
     "error",
     DocsPage,
-    Message("An API is listed twice on one page.", "同一页面中重复列出了同一个 API。"),
+    Message(
+        "An API is listed twice in one table, or has two sections.", "同一个 API 在一张表中重复列出，或有两个条目。"
+    ),
     "blocks sync",
     bad=f"{EXAMPLE_TABLE}|torch.abs|是|-|\n|torch.abs|否|-|",
     good=f"{EXAMPLE_TABLE}|torch.abs|是|-|",
@@ -88,9 +95,23 @@ def duplicate(page: DocsPage) -> Iterator[Violation]:
         return
     for key in sorted(parsed.repeated_keys):
         # Of two listings, the repeat is the one that the change wrote.
-        for index in sorted(parsed.named[key], key=lambda index: index in own_blocks(page))[1:]:
-            if (block := parsed.blocks[index]).is_entry:
-                yield Violation(parsed.line(index), _DUPLICATE(api=block.name), api=block.name)
+        indexes = sorted(parsed.named[key], key=lambda index: index in own_blocks(page))
+        are_rows = all(parsed.blocks[index].kind == "row" for index in indexes)
+        seen = set()
+        for index in (index for index in indexes if parsed.blocks[index].is_entry):
+            subject, api = _subject(parsed, index) if are_rows else None, parsed.blocks[index].name
+            if subject in seen:
+                yield Violation(parsed.line(index), (_DUPLICATE_ROW if are_rows else _DUPLICATE)(api=api), api=api)
+            seen.add(subject)
+
+
+def _subject(page: Page, index: int) -> Hashable:
+    """What a row is about: in its table, the name with any signature, and the other cells before the status."""
+    block = page.blocks[index]
+    values = field_values(block, page.vocabulary)
+    roles = takewhile(lambda role: not role.startswith("status"), block.columns)
+    others = (label_text(values.get(role, "")) for role in roles if role.startswith("column"))
+    return page.table(index), label_text(values["api"].partition("<br")[0]).removesuffix("()"), *others
 
 
 @rule(

@@ -1,4 +1,4 @@
-"""Entries and tables that are written wrongly."""
+"""Entries that are written wrongly."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,31 +7,32 @@ from docsbot.model.cache import scoped_cache
 from docsbot.model.errors import nearest
 from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text
-from docsbot.pages.blocks import closer_key
-from docsbot.pages.entries import split_fields, status_of
-from docsbot.pages.markup import cell_text, is_delimiter_row, split_row
+from docsbot.pages.blocks import Block, closer_key
+from docsbot.pages.entries import field_values, read_status
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
+from docsbot.pages.vocabulary import LEVELS, Vocabulary
 from docsbot.review.page import DocsPage
 from docsbot.review.rule import Rule
 
 EXAMPLE_TABLE = "|API名称|是否支持|限制与说明|\n|--|--|--|\n"
-_ABS = "|torch.abs|是|-|"
+EXAMPLE_ROW = "|torch.abs|是|-|"
 
 
-Inspection = Callable[[Page, int, str], Iterator[Text]]
-"""From a page, a block's index and the name of its API to what is wrong with that block."""
+Inspection = Callable[[Page, int, str], Iterator[Text | tuple[Text, Severity]]]
+"""From a page, a block's index and its API to what is wrong with that block, perhaps with a severity of its own."""
 
 
-def _rule(
+def block_rule(
     name: str, about: Message, bad: str, good: str, severity: Severity = "error", *, blocks_sync: bool = True
 ) -> Callable[[Inspection], Rule]:
     def define(inspect: Inspection) -> Rule:
         def check(page: DocsPage) -> Iterator[Violation]:
             for index, api in own_blocks(page).items():
                 assert page.parsed
-                for message in inspect(page.parsed, index, api):
-                    yield Violation(page.parsed.line(index), message, api=api or None)
+                for fault in inspect(page.parsed, index, api):
+                    message, own_severity = fault if isinstance(fault, tuple) else (fault, None)
+                    yield Violation(page.parsed.line(index), message, severity=own_severity, api=api or None)
 
         return Rule(name, severity, DocsPage, about, check, ("blocks sync",) if blocks_sync else (), bad, good)
 
@@ -63,83 +64,35 @@ def own_blocks(page: DocsPage) -> dict[int, str]:
 def _surroundings(page: Page, index: int) -> object:
     """What else can make an unchanged block faulty."""
     block = page.blocks[index]
-    if block.columns:
-        return _joined_above(page, index), block.kind == "header" and page.blocks[index + 1 : index + 2]
+    if block.columns and block.syntax == "pipe":
+        return is_attached(page, index), block.kind == "header" and page.blocks[index + 1 : index + 2]
     return block.kind == "section" and closer_key(block.name) in page.named
 
 
-def _joined_above(page: Page, index: int) -> bool:
+def is_joined_above(page: Page, index: int) -> bool:
     return index > 0 and page.gaps[index].count("\n") == 1
 
 
-_CELLS = Message(
-    "This row has {found} cells and its table {wanted}.", "该行有 {found} 个单元格，而表头有 {wanted} 个。"
-)
-_NO_CLOSING_PIPE = Message("The row of {api} lacks its closing `|`.", "{api} 所在的行缺少结尾的 `|`。")
-_CUT_OFF = Message(
-    "A blank line cuts the row of {api} off from its table, so it will show as plain text.",
-    "{api} 所在的行与表格之间有空行，会显示为普通文本。",
-)
-_FULL_WIDTH_PIPES = Message(
-    "This row uses the full-width `｜`. A table needs `|`.", "该行使用了全角的 `｜`，表格需要半角的 `|`。"
-)
-_NO_API = Message("This row names no API.", "该行没有 API 名称。")
+def is_attached(page: Page, index: int) -> bool:
+    """Whether a row of a pipe table follows another directly. A template's tag between them leaves no trace."""
+    above = page.blocks[index - 1]
+    return is_joined_above(page, index) and bool(above.columns or above.text.lstrip().startswith(("{%", "{{")))
 
 
-@_rule(
-    "support/broken-row",
-    Message("A row does not fit its table.", "表格行与表头不符。"),
-    bad=f"{EXAMPLE_TABLE}{_ABS}a",
-    good=EXAMPLE_TABLE + _ABS,
-)
-def _broken_row(page: Page, index: int, api: str) -> Iterator[Text]:
-    block = page.blocks[index]
-    if block.text.lstrip().startswith("｜") and index and page.blocks[index - 1].columns:
-        yield _FULL_WIDTH_PIPES()
-    if not block.columns or block.kind == "header":
-        return
-    cells, closing = split_row(block.text)
-    if block.kind != "row":
-        yield _NO_API()
-    elif len(cells) != len(block.columns):
-        yield _CELLS(found=len(cells), wanted=len(block.columns))
-    elif not closing and block.text.lstrip().startswith("|"):
-        yield _NO_CLOSING_PIPE(api=api)
-    if block.kind == "row" and not _joined_above(page, index):
-        yield _CUT_OFF(api=api)
+def is_usual(page: Page, index: int, trait: Callable[[Block, Vocabulary], bool]) -> bool:
+    """Whether so many rows of this block's table have the trait that it is the table's style, and no slip."""
+    return bool(page.table(index)) and _is_usual_in(page, page.table(index).start, trait)
 
 
-_EXTRA_IN_HEADER = Message(
-    "The header cell {cell} holds more than a column's name.", "表头单元格 {cell} 中混入了列名以外的内容。"
-)
-_NO_DELIMITER = Message(
-    "The header needs a row of {wanted} `--` cells right below it, or the table will show as plain text.",
-    "表头下一行必须是 {wanted} 个 `--` 单元格，否则表格会显示为普通文本。",
-)
-_UNKNOWN_HEADER = Message(
-    "This header lacks the API or the status column, so the rows below it cannot be checked.",
-    "表头缺少 API 名称列或是否支持列，无法检查下面的各行。",
-)
+@scoped_cache(16)
+def _is_usual_in(page: Page, header: int, trait: Callable[[Block, Vocabulary], bool]) -> bool:
+    rows = page.table_rows(header)
+    return sum(trait(row, page.vocabulary) for row in rows) >= max(2, len(rows) / 20)
 
 
-@_rule(
-    "support/broken-header",
-    Message("A support table's header is damaged.", "支持表格的表头有误。"),
-    bad=EXAMPLE_TABLE.replace("是否支持", "是否支持<br>暂不支持") + _ABS,
-    good=EXAMPLE_TABLE + _ABS,
-)
-def _broken_header(page: Page, index: int, api: str) -> Iterator[Text]:
-    block = page.blocks[index]
-    if block.name or "|" not in block.text or is_delimiter_row(block.text):
-        return
-    cells = [cell_text(cell) for cell in split_row(block.text)[0]]
-    below = page.blocks[index + 1].text if index + 1 < len(page.blocks) and _joined_above(page, index + 1) else ""
-    if block.kind == "header":
-        yield from (_EXTRA_IN_HEADER(cell=cell) for cell in cells if "<br" in cell)
-        if not is_delimiter_row(below) or len(split_row(below)[0]) != len(cells):
-            yield _NO_DELIMITER(wanted=len(cells))
-    elif is_delimiter_row(below) and len({"api", "status", "notes"}.intersection(map(page.vocabulary.role, cells))) > 1:
-        yield _UNKNOWN_HEADER()
+def _says_nothing(block: Block, vocabulary: Vocabulary) -> bool:
+    values = field_values(block, vocabulary) if block.is_entry else {"title": "", "end": ""}
+    return set(values) != {"title", "end"} and not any(values[role] for role in values if role.startswith("status"))
 
 
 _OUTSIDE = Message(
@@ -152,7 +105,7 @@ _AFTER_CLASS = Message(
 _SECTION = "### torch.abs\n\n<div>\n\n**是否支持**：是\n\n"
 
 
-@_rule(
+@block_rule(
     "support/stray-field",
     Message("A field stands outside any entry.", "字段写在了条目之外。"),
     bad=f"{_SECTION}</div>\n\n**限制与说明**：支持fp32",
@@ -182,26 +135,24 @@ _BROKEN_HARDWARE_ROW = Message(
 _NO_STATUS = Message("{api} does not say whether it is supported.", "{api} 没有写明是否支持。")
 
 
-@_rule(
+@block_rule(
     "support/unknown-status",
     Message("An entry's status is missing, or is not one of the known words.", "条目的支持状态缺失或无法识别。"),
     bad=f"{EXAMPLE_TABLE}|torch.abs|可以|-|",
-    good=EXAMPLE_TABLE + _ABS,
+    good=EXAMPLE_TABLE + EXAMPLE_ROW,
 )
 def _unknown_status(page: Page, index: int, api: str) -> Iterator[Text]:
     if not (block := page.blocks[index]).is_entry:
         return
-    fields = split_fields(block, page.vocabulary)
-    status, settings = status_of(fields, page.vocabulary), page.vocabulary.settings
+    status, settings = read_status(field_values(block, page.vocabulary), page.vocabulary), page.vocabulary.settings
     for word in dict.fromkeys(status.unknown_words):
-        yield _UNKNOWN_STATUS(api=api, word=word, known=[*settings.supported, *settings.unsupported])
-    says_nothing = not any(field.value.strip() for role, field in fields.items() if role.startswith("status"))
-    if says_nothing and set(fields) != {"title", "end"}:
+        yield _UNKNOWN_STATUS(api=api, word=word, known=[word for level in LEVELS for word in getattr(settings, level)])
+    if _says_nothing(block, page.vocabulary) and not is_usual(page, index, _says_nothing):
         yield _NO_STATUS(api=api)
     for name in status.broken_rows:
         yield _BROKEN_HARDWARE_ROW(api=api, word=name)
     known = [kind.name for kind in settings.hardware]
-    for name in (name for name in status.support if name not in known and known):
+    for name in (name for name in status.support if name and known and name not in known):
         # A new product is no fault. One that is nearly a product which this entry lacks is a slip.
         if (meant := nearest(name, known, likeness=0.8)) and meant not in status.support:
             yield _UNKNOWN_HARDWARE(api=api, word=name, nearest=meant)
@@ -212,7 +163,7 @@ _UNKNOWN_DTYPE = Message(
 )
 
 
-@_rule(
+@block_rule(
     "support/unknown-dtype",
     Message("A dtype list holds a word that is no known dtype.", "数据类型列表中有无法识别的类型。"),
     bad=f"{EXAMPLE_TABLE}|torch.abs|是|支持fp16，fp3|",
@@ -221,8 +172,8 @@ _UNKNOWN_DTYPE = Message(
 )
 def _unknown_dtype(page: Page, index: int, api: str) -> Iterator[Text]:
     block, vocabulary = page.blocks[index], page.vocabulary
-    notes = split_fields(block, vocabulary).get("notes") if block.is_entry else None
-    for word in vocabulary.dtypes(notes.value.strip()).unknown if notes else ():
+    values = field_values(block, vocabulary) if block.is_entry else {}
+    for word in vocabulary.dtypes(values.get("notes", ""), values.get("dtypes", "")).unknown:
         yield _UNKNOWN_DTYPE(api=api, word=word, nearest=nearest(word.lower(), vocabulary.settings.dtypes) or "")
 
 
@@ -232,7 +183,7 @@ _UNCLOSED = Message(
 )
 
 
-@_rule(
+@block_rule(
     "support/unclosed-section",
     Message("A section opens a `<div>` and does not close it.", "条目的 `<div>` 没有闭合。"),
     bad=_SECTION.strip(),
@@ -252,7 +203,7 @@ _OTHER_LINK = Message("The link of {api} leads to the page of {other}.", "{api} 
 _LINKED = "|[torch.abs](https://example.org/torch.{}.html)|是|-|"
 
 
-@_rule(
+@block_rule(
     "support/name-mismatch",
     Message(
         "An entry's title or link names another API, as after copying a neighbour.",
@@ -272,10 +223,11 @@ def _name_mismatch(page: Page, index: int, api: str) -> Iterator[Text]:
     elif (owner := page.blocks[index].owner) and modules and owner.lower().rpartition(".")[2] not in modules:
         yield _OTHER_CLASS(api=api, other=owner)
     # A link may also lead to the page of the API's class or module, whose name is then a part of the API's.
-    linked = re.search(r"[/#](\w++(?:\.(?!html$)\w++)++)(?:\.html)?$", entry.link.replace("\\", ""))
+    linked = re.search(r"[/#](\w++(?:\.(?!(?:html|md)$)\w++)++)(?:\.html|\.md)?$", entry.link.replace("\\", ""))
     last = linked[1].lower().rpartition(".")[2] if linked else own
     if (
         linked
+        and modules
         and own not in last
         and last not in modules
         and linked[1].startswith(entry.qualified_name.partition(".")[0])

@@ -12,6 +12,7 @@ from docsbot.site.entry_changes import PageChange, lost_support
 _REMOVED = Message("{api} is no longer listed. Was that meant?", "{api} 已不在列表中，是有意删除的吗？")
 _WITHDRAWN = Message("{api} is no longer supported. Was that meant?", "{api} 改为不支持，是有意为之吗？")
 _WITHDRAWN_FROM = Message("{api} no longer supports {what}. Was that meant?", "{api} 不再支持 {what}，是有意为之吗？")
+_LIMITED = Message("{api} is no longer fully supported. Was that meant?", "{api} 不再是完全支持，是有意为之吗？")
 
 
 @rule(
@@ -24,11 +25,12 @@ def removed_entry(review: Review) -> Iterator[Violation]:
     for page in review.page_changes:
         gone = [change.old for change in page.entries if change.old and not change.new and change.old.support]
         # A row under a broken header is still there, and has its own finding.
-        still_there = {block.text for block in page.new.blocks} if gone else set()
+        still_there = {line for block in page.new.blocks for line in block.text.split("\n")} if gone else set()
+        is_unreadable = gone and any(block.kind == "header" and not block.columns for block in page.new.blocks)
         places = _places_of_removed(page) if gone else {}
         for old in gone:
             line, text = places.get(old.line, (1, ""))
-            if text not in still_there:
+            if not (is_unreadable and still_there.issuperset(text.split("\n"))):
                 yield Violation(line, _REMOVED(api=old.name), path=page.path, api=old.name)
 
 
@@ -44,6 +46,8 @@ def withdrawn_support(review: Review) -> Iterator[Violation]:
             if old and new and (lost := lost_support(old, new)):
                 message = _WITHDRAWN_FROM if new.is_supported else _WITHDRAWN
                 yield Violation(new.line, message(api=new.name, what=lost), path=page.path, api=new.name)
+            elif old and new and any(old.support.get(name) and name not in old.limits for name in new.limits):
+                yield Violation(new.line, _LIMITED(api=new.name), path=page.path, api=new.name)
 
 
 def _places_of_removed(page: PageChange) -> dict[int, tuple[int, str]]:
