@@ -19,8 +19,22 @@ def claimed(repo):
         (["torch.var|是|支持fp16，fp32"], ["torch.var|是|支持float32，fp16<br>不支持int8"], {}),
         (["torch.var|是|-", "torch.std|是|-"], [" torch.std | 是 | - ", "[torch.var](https://a.invalid)|是|-"], {}),
         (["Tensor.var|是|-"], ["torch.Tensor.var|是|-"], {}),
+        (["torch.var|是|不支持bf16，int8"], ["torch.var|是|不支持int8"], {"torch.var": ("bf16",)}),
+        (["torch.var|是|支持fp32<br>不支持bf16"], ["torch.var|是|支持fp32"], {}),
     ],
-    ids=["new", "flip", "dtype", "unsupported", "withdrawn", "removed", "reworded", "reordered", "renamed"],
+    ids=[
+        "new",
+        "flip",
+        "dtype",
+        "unsupported",
+        "withdrawn",
+        "removed",
+        "reworded",
+        "reordered",
+        "renamed",
+        "restriction lifted",
+        "still left out",
+    ],
 )
 def test_what_is_a_claim(repo, before, after, claims):
     repo.propose(pages(*before), pages(*after))

@@ -68,7 +68,10 @@ def test_passed_takes_a_pass_in_each_dtype_and_no_failure(claim, cases):
     ours = [c for c in cases if c["api"] == "torch.var" and c["version"] != "2.9.0" and c["hardware"] != "cpu"]
     passed = {c["dtype"] for c in ours if c["outcome"] == "passed"} == set(BOTH)
     expected = "failed" if any(c["outcome"] == "failed" for c in ours) else "passed" if passed else "unverified"
-    assert outcome(review(claim, runs=(run_of(*(case(**c) for c in cases)),)))[0] == expected
+    assert (
+        outcome(review(claim, runs=(run_of(*(case(name=f"test_{n}", **c) for n, c in enumerate(cases))),)))[0]
+        == expected
+    )
 
 
 def test_the_grid_marks_the_cells_that_no_test_ran_in(claim):
@@ -77,6 +80,42 @@ def test_the_grid_marks_the_cells_that_no_test_ran_in(claim):
     assert [(proof.description, proof.url) for proof in judged.proofs] == [
         ("`test_it` passed (`bf16`, `fp16`, `2.12.0`, `A2`, `nightly`)", "https://ci.invalid/7")
     ]
+
+
+def test_new_hardware_needs_a_pass_on_some_of_it(repo):
+    repo.propose(pages(VAR), pages("torch.var|是|支持bf16，fp16，fp32"))
+    added_dtype = run_of(case("torch.var", dtype="fp32"))
+    (finding,) = review(repo, runs=(added_dtype,)).findings
+    assert finding.message == "`torch.var`: no test of it passed on the newly claimed `Ascend 950DT`."
+    new_hardware = run_of(case("torch.var", dtype="fp16"), hardware="950DT")
+    assert outcome(review(repo, runs=(new_hardware,)))[0] == "unverified"
+    assert outcome(review(repo, runs=(added_dtype, new_hardware)))[0] == "passed"
+
+
+@pytest.mark.parametrize("result", ["passed", "failed"])
+def test_a_result_in_a_dtype_that_is_ruled_out_counts_for_nothing(repo, result):
+    repo.propose(pages(), pages("torch.var|是|不支持fp64"))
+    assert outcome(review(repo, runs=(run_of(case("torch.var", result, dtype="torch.double")),)))[0] == "unverified"
+    assert outcome(review(repo, runs=(run_of(case("torch.var", result, dtype="fp32")),)))[0] == result
+
+
+def test_a_short_name_is_the_api_that_its_link_shows(repo):
+    repo.propose(pages(), pages("[relu](https://a.invalid/nn.html#torch.nn.functional.relu)|是|-"))
+    assert outcome(review(repo, runs=(run_of(case("torch.relu")),)))[0] == "unverified"
+    assert outcome(review(repo, runs=(run_of(case("torch.nn.functional.relu")),)))[0] == "passed"
+
+
+def test_a_project_with_no_tests_configured_is_not_asked_for_them(claim):
+    settings = (
+        "versions: {dirs: [docs/pytorch_*]}\nsupport: {labels: {api: [API名称], status: [是否支持]}, supported: [是]}"
+    )
+    reviewed = review(claim, settings=settings)
+    assert ([(each.verdict, each.next_steps) for each in reviewed.claims], list(reviewed.findings)) == (
+        [("unverified", ())],
+        [],
+    )
+    assert outcome(review(claim, settings=settings, runs=(run_of(),))) == ("unverified", "error")
+    assert outcome(review(claim, settings=settings + "\nevidence: {tests: [t/*]}")) == ("unverified", "warning")
 
 
 def test_a_setting_requires_every_cell(claim):

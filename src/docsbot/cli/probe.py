@@ -30,6 +30,9 @@ _NOTHING = Message("Nothing to probe: no support is claimed.", "没有支持声�
 def add_arguments(parser: ArgumentParser) -> None:
     add_change_options(parser, head=True)
     parser.add_argument("--all", action="store_true", help="probe every entry of the installed version")
+    parser.add_argument(
+        "--discover", action="store_true", help="as --all, and also try what is not listed as supported"
+    )
     parser.add_argument("--device", metavar="NAME", help="such as npu:0 (default: a configured device, else cpu)")
     add_matchers_option(parser)
     parser.add_argument("--junit", type=Path, required=True, metavar="FILE", help="where to write the results")
@@ -42,13 +45,17 @@ def run(options: Namespace) -> int:
     options.junit.parent.mkdir(parents=True, exist_ok=True)
     if options.junit.is_dir():
         raise DocsbotError(f"--junit: {options.junit} is a directory")
-    probe, settings = _probe_version(options) if options.all else _probe_change(options)
-    options.junit.write_bytes(junit_xml(probe.results, probe.platform))
-    if probe.results:
-        print(*summary(probe.results, probe.platform, only_failures=options.all), sep="\n")
-    for advice in probe.advice if probe.results else [_NOTHING()]:
+    is_whole_version = options.all or options.discover
+    probe, settings = _probe_version(options) if is_whole_version else _probe_change(options)
+    options.junit.write_bytes(junit_xml(probe.results + probe.discovered, probe.platform))
+    failures = [result for result in probe.results if result.outcome == "failed"]
+    news = [result for result in probe.discovered if result.outcome == "passed"]
+    if probe.results or news:
+        shown = failures + news if is_whole_version else probe.results
+        print(*summary(probe.results + news, shown, probe.platform), sep="\n")
+    for advice in probe.advice if probe.results or probe.discovered else [_NOTHING()]:
         print(advice.render(settings.language))
-    return int(any(result.outcome == "failed" for result in probe.results))
+    return int(bool(failures))
 
 
 def _probe_version(options: Namespace) -> tuple[ProbeRun, Settings]:
@@ -57,7 +64,7 @@ def _probe_version(options: Namespace) -> tuple[ProbeRun, Settings]:
         trusted = Commit(repository, options.base) if options.base and options.head else head
         settings = read_settings(options, trusted)
         tree = VersionedTree(head, settings, Vocabulary(settings.support))
-        return probe_version(tree, settings, options.device, _show_progress), settings
+        return probe_version(tree, settings, options.device, _show_progress, discover=options.discover), settings
 
 
 def _probe_change(options: Namespace) -> tuple[ProbeRun, Settings]:

@@ -1,4 +1,4 @@
-"""What a change claims on support pages: a new supported entry, a flip to supported, or an added dtype."""
+"""What a change claims on support pages: a new supported entry, a flip to supported, or a further dtype."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,9 +19,11 @@ class Statement(Struct, frozen=True):
     path: str
     entry: Entry
     hardware: tuple[str, ...]
+    """All that the statement is about: the new hardware, and with an added dtype all that is supported."""
     dtypes: tuple[str, ...]
-    """The added ones."""
+    """Those that are added to the list, or no longer ruled out."""
     only_adds_dtypes: bool = False
+    new_hardware: tuple[str, ...] = ()
 
 
 class SupportClaim(Struct, frozen=True):
@@ -49,6 +51,10 @@ class SupportClaim(Struct, frozen=True):
     def dtypes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(dtype for statement in self.statements for dtype in statement.dtypes))
 
+    @property
+    def device_names(self) -> list[str]:
+        return [statement.entry.device_name for statement in self.statements if statement.entry.device_name]
+
 
 def find_claims(pages: Sequence[PageChange]) -> list[SupportClaim]:
     """One claim for each API, however many versions make it."""
@@ -66,6 +72,11 @@ def find_claims(pages: Sequence[PageChange]) -> list[SupportClaim]:
                 groups.append(by_name[name])
         by_name[name].append(statement)
     return [SupportClaim(tuple(group)) for group in groups]
+
+
+def allows(entry: Entry, dtype: str) -> bool:
+    """An entry rules a dtype out by leaving it out of its list or, if it has none, by saying so."""
+    return dtype in entry.dtypes if entry.dtypes else dtype not in entry.denied_dtypes
 
 
 def dotted_name(entry: Entry, packages: Sequence[str]) -> str:
@@ -92,8 +103,13 @@ def _statement(page: PageChange, old: Entry | None, new: Entry) -> Statement | N
     supported = tuple(hardware for hardware, is_supported in new.support.items() if is_supported)
     gained = tuple(hardware for hardware in supported if old is None or _was_lacking(hardware, old, new))
     dtypes = tuple(dtype for dtype in new.dtypes if old is None or dtype not in old.dtypes)
+    dtypes += tuple(
+        dtype
+        for dtype in (old.denied_dtypes if old else ())
+        if dtype not in (*dtypes, *new.denied_dtypes) and allows(new, dtype)
+    )
     hardware = supported if dtypes else gained
-    return Statement(page.version, page.path, new, hardware, dtypes, not gained) if hardware else None
+    return Statement(page.version, page.path, new, hardware, dtypes, not gained, gained) if hardware else None
 
 
 def _was_lacking(hardware: str, old: Entry, new: Entry) -> bool:

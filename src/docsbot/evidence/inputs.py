@@ -22,6 +22,11 @@ class Result(Struct, frozen=True):
     detail: str = ""
     """Why it failed or was skipped, or what a pass left unchecked."""
 
+    @property
+    def identity(self) -> tuple[str, str, tuple[str, ...], str, str]:
+        """Equal for two runs of one test in one place."""
+        return self.api, self.test, self.dtypes, self.version, self.hardware
+
 
 class Run(Struct, frozen=True):
     """The results of one file or one CI run, all of them for the head under review."""

@@ -1,13 +1,16 @@
 """Reading results from JUnit XML, which may come from a stranger's fork."""
 
 import io
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
+from msgspec.structs import replace
 
 from docsbot.evidence.inputs import Outcome, Result
 from docsbot.model.errors import DocsbotError
@@ -20,46 +23,89 @@ MAX_TAGS = 1_000_000
 MAX_RESULTS = 200_000
 LONGEST_TEXT = 300
 
-_KEYS = ("api", "dtype", "version", "hardware", "call", "note")
+_KEYS = ("api", "dtype", "version", "hardware", "call", "note", "outcome", "group")
 _MOST_DTYPES = 100
 _OUTCOMES: dict[str, Outcome] = {"failure": "failed", "error": "failed", "skipped": "skipped"}
-# GoogleTest, CTest and others may give a case's outcome in an attribute alone.
-_STATUSES: dict[str, Outcome] = {
-    **dict.fromkeys(("fail", "failed", "failure", "error"), "failed"),
-    **dict.fromkeys(("notrun", "disabled", "skip", "skipped", "ignored", "suppressed"), "skipped"),
-}
+# GoogleTest, CTest and others may give a case's outcome in an attribute alone. Any other word there is no pass.
+_PASSED = {"", "run", "completed", "ok", "pass", "passed", "success", "succeeded", "successful"}
+_FAILED = ("fail", "error", "crash", "abort", "timeout", "timed", "broken", "killed")
+_FIRST_TAG = re.compile(rb"(?s)(?:[^<]++|<!--.*?-->|<[?!][^>]*+>)*+<(?:[\w.-]++:)?([\w.-]++)(?=[\s/>])")
 
 Properties = dict[str, list[str]]
 
 
-def read_results(content: bytes, name: str, api: str | None = None) -> tuple[Result, ...]:
+class NoReportError(DocsbotError):
+    """An archive holds other things only."""
+
+
+def read_results(
+    content: bytes, name: str, api: str | None = None, on_damage: Callable[[DocsbotError], None] | None = None
+) -> tuple[Result, ...]:
     """The results in a JUnit XML file, or in all those of a zip archive. `name` is for error messages.
 
     A case that names no API is taken to be about `api`, or else left out.
+    With `on_damage`, a damaged file in an archive is reported there, and the other files are still read.
     """
     if len(content) > MAX_BYTES:
         raise DocsbotError(f"{name} is larger than the limit of {MAX_BYTES:,} bytes")
-    results = []
-    for root in _archived_reports(content, name) if content.startswith(b"PK") else [_report(content, name)]:
+    results: list[Result] = []
+    groups: defaultdict[str, list[int]] = defaultdict(list)
+    for root in _archived_reports(content, name, on_damage) if content.startswith(b"PK") else [_report(content, name)]:
+        start = len(results)
         for case, properties in _cases(root, {"api": [api]} if api else {}):
             for result in _results(case, properties):
-                results.append(result)
-                if len(results) > MAX_RESULTS:
+                if len(results) == MAX_RESULTS:
                     raise DocsbotError(f"{name} holds more than the limit of {MAX_RESULTS:,} results")
+                if "group" in properties:
+                    groups[properties["group"][-1]].append(len(results))
+                results.append(result)
+        results[start:] = _without_abandoned_attempts(results[start:])
+    for group, indexes in groups.items():
+        _require_whole_group(group.partition("|")[0], indexes, results)
     return tuple(results)
 
 
-def _archived_reports(content: bytes, name: str) -> Iterator[Element]:
-    has_report, members = False, list(_unpack(content, name))
+def _without_abandoned_attempts(results: Sequence[Result]) -> list[Result]:
+    """A runner that retries a case may write the attempt that failed as a plain case, just before the last one."""
+    last = {result.identity: result for result in results}
+    return [
+        last[result.identity] if result.outcome == "passed" and last[result.identity].outcome == "skipped" else result
+        for result in results
+    ]
+
+
+def _require_whole_group(size: str, indexes: Sequence[int], results: list[Result]) -> None:
+    passes = [index for index in indexes if results[index].outcome == "passed"]
+    # One file may hold the runs of several machines, and each has to be whole.
+    tests: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for result in (results[index] for index in passes):
+        tests[result.version, result.hardware].add(result.test)
+    for index in passes:
+        count = len(tests[results[index].version, results[index].hardware])
+        if str(count) != size:
+            detail = f"only {count} of the {size} cases of this test passed"
+            results[index] = replace(results[index], outcome="skipped", detail=detail)
+
+
+def _archived_reports(content: bytes, name: str, on_damage: Callable[[DocsbotError], None] | None) -> Iterator[Element]:
+    members = [(member, xml) for member, xml in _unpack(content, name) if _may_be_junit(xml)]
+    if not members:
+        raise NoReportError(f"{name} holds no JUnit XML file")
     _require_few_tags([xml for _, xml in members], name)
     for member, xml in members:
-        root = _parse(xml, f"{member} in {name}")
-        # An artifact may hold other XML too, such as a coverage report.
-        if _is_junit(root):
-            has_report = True
-            yield root
-    if not has_report:
-        raise DocsbotError(f"{name} holds no JUnit XML file")
+        try:
+            yield _report(xml, f"{member} in {name}")
+        except DocsbotError as error:
+            if on_damage is None:
+                raise
+            on_damage(error)
+
+
+def _may_be_junit(xml: bytes) -> bool:
+    """An artifact may also hold empty files, and other XML such as a coverage report with its DOCTYPE."""
+    start = xml[:10_000].replace(b"\0", b"")  # UTF-16 is then as good as ASCII.
+    first = _FIRST_TAG.match(start)
+    return first[1].lower() in (b"testsuites", b"testsuite") if first else b"<" in start
 
 
 def _unpack(content: bytes, name: str) -> Iterator[tuple[str, bytes]]:
@@ -84,14 +130,10 @@ def _is_xml_file(path: str) -> bool:
     return path.lower().endswith(".xml") and not path.startswith("__MACOSX/")
 
 
-def _is_junit(root: Element) -> bool:
-    return root.tag in ("testsuites", "testsuite")
-
-
 def _report(content: bytes, name: str) -> Element:
     _require_few_tags([content], name)
     root = _parse(content, name)
-    if not _is_junit(root):
+    if root.tag not in ("testsuites", "testsuite"):
         raise DocsbotError(f"{name} is not JUnit XML: it starts with <{root.tag[:40]}> instead of <testsuites>")
     return root
 
@@ -125,7 +167,7 @@ def _cases(root: Element, defaults: Properties) -> Iterator[tuple[Element, Prope
         if element.tag == "testcase":
             yield element, properties
         else:
-            waiting += [(child, properties) for child in reversed(element) if child.tag in ("testsuite", "testcase")]
+            waiting += [(child, properties) for child in reversed(element) if child.tag != "properties"]
 
 
 def _own_properties(element: Element) -> Properties:
@@ -141,8 +183,7 @@ def _own_properties(element: Element) -> Properties:
 
 
 def _results(case: Element, properties: Properties) -> Iterator[Result]:
-    outcome, detail = _outcome(case)
-    detail = detail or properties.get("note", [""])[-1]
+    outcome, detail = _outcome(case, properties)
     test = "::".join(filter(None, [case.get("classname"), case.get("name")]))[:LONGEST_TEXT]
     version = properties.get("version", [""])[-1]
     hardware = properties.get("hardware", [""])[-1]
@@ -156,9 +197,17 @@ def _results(case: Element, properties: Properties) -> Iterator[Result]:
             yield Result(api, outcome, test, dtypes, version, hardware, detail)
 
 
-def _outcome(case: Element) -> tuple[Outcome, str]:
-    for tag, outcome in _OUTCOMES.items():
-        if (element := case.find(tag)) is not None:
-            return outcome, (element.get("message") or element.text or "").strip()[:LONGEST_TEXT]
-    stated = (_STATUSES.get(case.get(attribute, "").strip().lower()) for attribute in ("status", "result"))
-    return next(filter(None, stated), "passed"), ""
+def _outcome(case: Element, properties: Properties) -> tuple[Outcome, str]:
+    """The worst that the case's elements, attributes and properties say, and why."""
+    note = properties.get("note", [""])[-1]
+    stated: list[tuple[Outcome, str]] = [
+        (outcome, (element.get("message") or element.text or "").strip()[:LONGEST_TEXT] or note)
+        for tag, outcome in _OUTCOMES.items()
+        if (element := case.find(tag)) is not None
+    ]
+    for word in (case.get("status", ""), case.get("result", ""), *properties.get("outcome", [])):
+        if (status := word.strip().lower()) not in _PASSED:
+            stated.append(("failed" if status.startswith(_FAILED) else "skipped", note))
+    # pytest writes the case that was running when it was interrupted with no name and no outcome.
+    stated.append(("passed", note) if case.get("name") else ("skipped", "the run was interrupted"))
+    return min(stated, key=lambda each: ("failed", "skipped", "passed").index(each[0]))

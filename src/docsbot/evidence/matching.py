@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from msgspec import Struct
 
-from docsbot.evidence.claims import Statement, SupportClaim, dotted_name
+from docsbot.evidence.claims import SupportClaim, allows, dotted_name
 from docsbot.evidence.dtypes import listed_name
 from docsbot.evidence.inputs import Result, Run
 from docsbot.model.claims import Cell, Verdict
 from docsbot.model.settings import Settings
+from docsbot.pages.entries import Entry
 from docsbot.pages.markup import squeezed
 from docsbot.pages.vocabulary import ANY_HARDWARE, Vocabulary
+from docsbot.site.versions import Version
 
 
 class RunResult(Struct, frozen=True):
@@ -30,6 +33,8 @@ class Tested(Struct, frozen=True, kw_only=True):
     """Results for the API that were skipped, or ran where nothing is claimed."""
     cells: tuple[Cell, ...] = ()
     untested_dtypes: tuple[str, ...] = ()
+    untested_hardware: tuple[str, ...] = ()
+    """The new hardware, if no test passed on any of it."""
 
 
 class ResultIndex:
@@ -43,26 +48,28 @@ class ResultIndex:
             _folded(name): _folded(kind.name) for kind in settings.support.hardware for name in kind.aliases
         }
         self._vocabulary = Vocabulary(settings.support)
+        self._hardware_named = cache(self._find_hardware)
 
     def of(self, names: Iterable[str]) -> list[RunResult]:
         return [each for name in names for each in self._by_api.get(name, ())]
 
     def test(self, claim: SupportClaim) -> Tested:
-        results = self.of(names_of(claim, self._settings.evidence.probe.packages))
+        results = self.of(names_of([each.entry for each in claim.statements], self._settings.evidence.probe.packages))
         cells: dict[tuple[str, str], Verdict] = {}
         counted: dict[int, RunResult] = {}
         proven: set[str] = set()
+        untested_hardware = {name: None for statement in claim.statements for name in statement.new_hardware}
         for statement in claim.statements:
             for hardware in statement.hardware:
-                here = [each for each in results if self._counts(each.result, statement, hardware)]
+                here = self.within(statement.entry, self.ran_on(results, statement.version, hardware))
                 counted |= {id(each): each for each in here}
-                passed = {self._dtype(dtype) for each in with_outcome("passed", here) for dtype in each.result.dtypes}
-                dtypes = {dtype for dtype in statement.dtypes if dtype in passed}
+                passes = with_outcome("passed", here)
+                dtypes = self.dtypes(passes).intersection(statement.dtypes)
                 proven |= dtypes
-                is_complete = bool(here) and dtypes == set(statement.dtypes)
-                verdict: Verdict = (
-                    "failed" if with_outcome("failed", here) else "passed" if is_complete else "unverified"
-                )
+                if passes and hardware in statement.new_hardware:
+                    untested_hardware = {}
+                is_complete = bool(passes) and dtypes == set(statement.dtypes)
+                verdict: Verdict = "failed" if len(passes) < len(here) else "passed" if is_complete else "unverified"
                 # Two sets of pages, such as two languages, can state one cell. The worse of them stands.
                 cell = (statement.version.label, hardware)
                 cells[cell] = min(verdict, cells.get(cell, verdict), key=("failed", "unverified", "passed").index)
@@ -72,33 +79,47 @@ class ResultIndex:
             others=tuple(each for each in results if id(each) not in counted),
             cells=tuple(Cell(*cell, verdict) for cell, verdict in cells.items()),
             untested_dtypes=tuple(dtype for dtype in claim.dtypes if dtype not in proven),
+            untested_hardware=tuple(untested_hardware),
         )
 
-    def _counts(self, result: Result, statement: Statement, hardware: str) -> bool:
-        if result.outcome == "skipped" or not statement.version.has_release(result.version):
-            return False
-        if hardware != ANY_HARDWARE and self._hardware_named(result.hardware) != _folded(hardware):
-            return False
-        # A dtype that the entry leaves out of its list is one that it does not claim.
-        listed = set(statement.entry.dtypes)
-        return not (listed and result.dtypes) or not listed.isdisjoint(map(self._dtype, result.dtypes))
+    def ran_on(self, results: Iterable[RunResult], version: Version, hardware: str) -> list[RunResult]:
+        """The passes and failures on this version and this hardware."""
+        wanted = _folded(hardware)
+        return [
+            each
+            for each in results
+            if each.result.outcome != "skipped"
+            and (hardware == ANY_HARDWARE or self._hardware_named(each.result.hardware) == wanted)
+            and version.has_release(each.result.version)
+        ]
 
-    def _hardware_named(self, name: str) -> str:
+    def within(self, entry: Entry, results: Iterable[RunResult]) -> list[RunResult]:
+        """Leaves out the results whose every dtype the entry rules out."""
+        return [
+            each
+            for each in results
+            if not each.result.dtypes or any(allows(entry, dtype) for dtype in self.dtypes([each]))
+        ]
+
+    def dtypes(self, results: Iterable[RunResult]) -> set[str]:
+        """Those that the results ran in, as the pages name them."""
+        return {listed_name(dtype, self._vocabulary) for each in results for dtype in each.result.dtypes}
+
+    def _find_hardware(self, name: str) -> str:
         folded = _folded(self._settings.evidence.probe.hardware(name))
         return self._hardware.get(folded, folded)
 
-    def _dtype(self, name: str) -> str:
-        return listed_name(name, self._vocabulary)
 
-
-def names_of(claim: SupportClaim, packages: Sequence[str]) -> Collection[str]:
-    """Every name under which a test may know the API."""
+def names_of(entries: Iterable[Entry], packages: Sequence[str]) -> Collection[str]:
+    """Every name under which a test may know the API of these entries."""
     names: dict[str, None] = {}
-    for entry in (statement.entry for statement in claim.statements):
-        for name in filter(None, (entry.name, entry.qualified_name, dotted_name(entry, packages), entry.device_name)):
-            names[name] = None
-            if name.partition(".")[0] not in packages:
-                names[f"{packages[0]}.{name}"] = None
+    for entry in entries:
+        dotted = dotted_name(entry, packages)
+        own = (entry.name, entry.qualified_name, dotted)
+        names |= dict.fromkeys(filter(None, (*own, entry.device_name)))
+        # Where a link shows that `relu` is in a submodule, the package's own `relu` is another API.
+        short = (*(own if dotted.partition(".")[0] not in packages else ()), entry.device_name)
+        names |= {f"{packages[0]}.{name}": None for name in short if name and name.partition(".")[0] not in packages}
     return names
 
 

@@ -28,6 +28,9 @@ _DOES_NOT_COUNT = Message(
     "在本次声明的版本和硬件上没有通过的测试；{result}",
 )
 _UNTESTED_DTYPES = Message("no test of it passed in {dtypes}", "{dtypes} 尚无通过的测试")
+_UNTESTED_HARDWARE = Message(
+    "no test of it passed on the newly claimed {hardware}", "新声明的 {hardware} 上尚无通过的测试"
+)
 _UNTESTED_CELLS = Message(
     "every version and hardware needs a passing test, and {count} of {total} have none, such as {cell}",
     "每个版本和硬件都需要通过的测试，{total} 个组合中还缺 {count} 个，例如 {cell}",
@@ -69,7 +72,7 @@ def support_evidence(
     written = list(_written_tests(change, settings, evidence))
     steps = tuple(step() for step in (_WITH_RESULTS if strict else _WITHOUT_RESULTS))
     for claim in claims:
-        names = names_of(claim, settings.evidence.probe.packages)
+        names = names_of([each.entry for each in claim.statements], settings.evidence.probe.packages)
         tested = results.test(claim)
         yield ClaimEvidence(
             api=claim.api,
@@ -111,6 +114,8 @@ def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...]) -> Missing
 def _untested_part(tested: Tested, every_cell: bool) -> Text | None:
     if tested.untested_dtypes:
         return _UNTESTED_DTYPES(dtypes=tested.untested_dtypes)
+    if tested.untested_hardware:
+        return _UNTESTED_HARDWARE(hardware=tested.untested_hardware)
     untested = [cell for cell in tested.cells if cell.verdict != "passed"]
     if not (every_cell and untested):
         return None

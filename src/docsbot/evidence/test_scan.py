@@ -24,8 +24,10 @@ _SWITCHED_OFF = r"@(?:unittest\.|pytest\.mark\.)?(?:skip|xfail|expectedFailure)\
 def changed_tests(change: Change, settings: EvidenceSettings) -> tuple[ChangedTest, ...]:
     """The functions that a change adds to test files or edits there. A test left as it was is not its evidence."""
     tests = []
-    files = [file for file in change.files if file.status != "deleted" and settings.is_test(file.path)]
-    for file in files[:MAX_TEST_FILES]:
+    files = [file for file in change.files if file.status != "deleted" and settings.is_test(file.path)][:MAX_TEST_FILES]
+    for tree in (change.base, change.head):
+        tree.prefetch(file.path for file in files)
+    for file in files:
         try:
             old, new = change.base.text(file.path) or "", change.head.text(file.path) or ""
         except UnreadableFileError:

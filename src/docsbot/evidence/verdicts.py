@@ -12,6 +12,7 @@ from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text
 from docsbot.model.paths import matches
 from docsbot.model.settings import SETTINGS_FILE, Settings
+from docsbot.model.settings.evidence import EvidenceSettings
 
 MOST_PROOFS = 6
 
@@ -82,6 +83,7 @@ class Evaluator:
     def __init__(self, change: Change, settings: Settings, sources: Evidence) -> None:
         self._sources = sources
         self._results_given = results_reach_docsbot(settings, sources)
+        self._asks_for_tests = self._results_given or settings.evidence != EvidenceSettings()
         self._edited_harness = _edited_harness(change, settings) if sources.runs else []
         self._acceptances = {(given.api, given.fingerprint): given for given in sources.acceptances}
 
@@ -92,7 +94,9 @@ class Evaluator:
         verdict = self._verdict(evidence, acceptance)
         deciding = self._deciding_proof(verdict, acceptance)
         gap = evidence.gap if verdict == "unverified" else None
-        steps = (_FIX_OR_WITHDRAW(),) if verdict == "failed" else gap.next_steps if gap else ()
+        # A project that has told docsbot nothing about tests may well have none.
+        is_excused = gap is not None and not (gap.fault or self._asks_for_tests)
+        steps = (_FIX_OR_WITHDRAW(),) if verdict == "failed" else gap.next_steps if gap and not is_excused else ()
         claim = Claim(
             api=evidence.api,
             verdict=verdict,
@@ -106,7 +110,7 @@ class Evaluator:
             matcher=evidence.matcher,
             next_steps=steps,
         )
-        if verdict == "passed":
+        if verdict == "passed" or is_excused:
             return claim, verdict, None
         reason = deciding.description if deciding else self._reason(verdict, evidence)
         by_results = _ONCE_RESULTS_ARE_GIVEN.get(verdict) if self._results_given else None

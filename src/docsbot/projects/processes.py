@@ -14,14 +14,15 @@ from docsbot.model.settings import SECRET_VARIABLES
 
 @contextlib.contextmanager
 def python_process(
-    *arguments: str, directory: Path, log: IO[bytes], environment: Mapping[str, str], piped: bool = False
+    *arguments: str, directory: Path, log: IO[bytes], environment: Mapping[str, str | None], piped: bool = False
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """The process ends with the block, and so does all that it started."""
+    """The process ends with the block, and so does all that it started. None in `environment` unsets a variable."""
+    variables = {**os.environ, **environment, **dict.fromkeys(SECRET_VARIABLES)}
     process = subprocess.Popen(
         # With -P, a folder named `torch` in the working directory is not imported.
         [sys.executable, "-P", *arguments],
         cwd=directory,
-        env={name: value for name, value in {**os.environ, **environment}.items() if name not in SECRET_VARIABLES},
+        env={name: value for name, value in variables.items() if value is not None},
         stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
         stdout=subprocess.PIPE if piped else log,
         stderr=log,

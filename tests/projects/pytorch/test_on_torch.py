@@ -1,8 +1,13 @@
 """`docsbot probe` on real PyTorch: on the CPU, and on a stand-in device."""
 
+import os
+import shutil
+
 import pytest
 
 from docsbot.evidence.junit import read_results
+from docsbot.model.settings.loading import load_settings
+from docsbot.projects.pytorch.doctor import check_device
 from tests.helpers.claims import SETTINGS
 
 pytestmark = pytest.mark.slow
@@ -104,6 +109,61 @@ def test_a_faulty_device_does_not(repo, npu):
     assert "no kernel for tan" in probe.details["torch.tan"]
     assert "torch.float16" in probe.details["torch.sinh"]
     assert "torch.float64 became torch.float32" in probe.details["torch.neg"]
+
+
+def test_no_wording_or_variable_hides_a_fallback(repo, npu, monkeypatch):
+    npu(logit="kernel-fallback", sinc="cpu-kernel")
+    monkeypatch.setenv("TORCH_NPU_DISABLED_WARNING", "1")
+    names = ["logit", "sinc", "scatter_reduce", "Tensor.scatter_reduce_"]
+    settings = "evidence: {probe: {environment: {TORCH_NPU_WARNING_DISABLE: '1'}}}"
+    probe = Probe(repo, *(section(f"torch.{name}", "fp16", A2) for name in names), settings=settings)
+    assert list(probe.verdicts.values()) == ["failed", "failed", "unverified", "unverified"]
+    assert probe.details["torch.sinc"] == "sinc fell back to the CPU"
+    assert "TORCH_NPU_FALLBACK_CPU_DISABLE unavailable" in probe.done.stdout
+
+
+def test_true_claims_pass_despite_the_habits_of_an_npu(repo, npu):
+    apis = ["torch.nn.functional.conv2d", "torch.nn.functional.conv_transpose2d", "torch.Tensor.half"]
+    probe = Probe(repo, *(section(api, "fp32", A2) for api in apis))
+    assert probe.verdicts == dict.fromkeys(apis, "passed")
+
+
+def test_a_fallback_that_the_page_declares_is_no_failure(repo, npu, tmp_path, monkeypatch):
+    build = shutil.copytree(os.environ["PYTHONPATH"], tmp_path / "build")
+    (build / "torch_npu/lib").mkdir()
+    (build / "torch_npu/lib/libtorch_npu.so").write_bytes(b"\0TORCH_NPU_FALLBACK_CPU_DISABLE\0")
+    monkeypatch.setenv("PYTHONPATH", str(build))
+    npu(sin="fallback", cos="fallback", tan="wrong")
+    declared = (section(f"torch.{name}", "fp32，可能回退至 CPU 执行", A2) for name in ("sin", "tan", "scatter_reduce"))
+    settings = "evidence: {probe: {fallback_notes: [回退至CPU执行]}}"
+    probe = Probe(repo, *declared, section("torch.cos", "fp32", A2), settings=settings)
+    assert list(probe.verdicts.values()) == ["passed", "failed", "passed", "failed"]
+    assert probe.details["torch.sin"] == "ran on the CPU, as the page says that it may"
+    assert "may not leave the device" in probe.details["torch.cos"]
+    assert "TORCH_NPU_FALLBACK_CPU_DISABLE available" in probe.done.stdout
+
+
+def test_a_dtype_that_the_page_rules_out_is_not_the_one_tried(repo, npu):
+    npu(fp32="raise")
+    probe = Probe(repo, section("torch.sin", "", A2) + "**限制与说明**：不支持fp32\n\n", section("torch.cos", "", A2))
+    assert list(probe.verdicts.values()) == ["passed", "failed"]
+
+
+def test_the_doctor_names_what_would_mislead_the_probe(npu, monkeypatch):
+    def troubles(device):
+        return [
+            check.text.render("en")
+            for check in check_device(device, load_settings(SETTINGS))
+            if check.state == "problem"
+        ]
+
+    assert troubles("npu") == []
+    assert troubles("tpu") == ["The probe cannot start: `torch finds no 'tpu' device here`"]
+    npu(convolution="wrong")
+    monkeypatch.setenv("STAND_IN_CHIP", "Ascend310")
+    chip, convolution = troubles("npu")
+    assert "`Ascend310`" in chip
+    assert "conv2d` does not pass" in convolution
 
 
 def test_the_pages_device_name_is_what_gets_called(repo, npu):

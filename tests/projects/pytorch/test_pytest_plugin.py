@@ -111,6 +111,50 @@ def test_markers_become_properties(tmp_path):
     }
 
 
+BOTH = '@pytest.mark.docsbot(api="torch.var", dtype=["bf16", "fp16"])\n'
+BY_DTYPE = BOTH + '@pytest.mark.parametrize("dtype", ["bf16", "float16"])\n'
+BY_SIZE = BOTH + '@pytest.mark.parametrize("size", [1, 2])\n'
+XFAIL = BOTH + '@pytest.mark.parametrize("x", [{}, pytest.param({}, marks=pytest.mark.xfail)])\n'
+DTYPE_CLASS = "class dtype:\n    def __init__(self, name): self.name = name\n    def __str__(self): return self.name\n"
+RETRIED = BOTH + "def test_var(tries=[]):\n    tries.append(1)\n    assert len(tries) > 1\n"
+CRASHING = "@pytest.fixture\ndef device(): os._exit(139)\n"
+WORKER = ["-n1"]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "passed", "failed"),
+    [
+        (BY_DTYPE + "def test_var(dtype): pass", [], "bf16 fp16", ""),
+        (BY_SIZE + "def test_var(size): pass", WORKER, "bf16 fp16", ""),
+        (BY_DTYPE + "def test_var(dtype): assert dtype == 'bf16'", [], "bf16", "fp16"),
+        (BY_DTYPE + "def test_var(dtype): pass", ["-k", "bf16"], "bf16", ""),
+        (BY_SIZE + "def test_var(size): pass", ["test_it.py::test_var[1]"], "", ""),
+        (BY_SIZE + "def test_var(size): size > 1 and pytest.skip()", [], "", ""),
+        (BY_SIZE + "def test_var(size):\n    if size > 1: raise KeyboardInterrupt", [], "", ""),
+        (BY_DTYPE + "def test_var(dtype): pass", ["--setup-only"], "", ""),
+        (XFAIL.format("'fp16'", "'bf16'") + "def test_var(x): pass", [], "fp16", ""),
+        (XFAIL.format("('fp16', 1)", "('bf16', 2)") + "def test_var(x): assert x[1] == 1", [], "", ""),
+        (DTYPE_CLASS + XFAIL.format("dtype('torch.float16')", "dtype('torch.bfloat16')") + "def test_var(x): pass",
+         [], "fp16", ""),
+        (BOTH + '@pytest.mark.parametrize("x", ["fp16", "fp32"])\ndef test_var(x): pass', [], "fp16", ""),
+        (BOTH + "class TestIt:\n    def test_fp16(self): pass\n    def test_bf16(self): pytest.skip()", [], "fp16", ""),
+        (RETRIED, ["--reruns=1"], "bf16 fp16", ""),
+        (RETRIED + "    pytest.skip()", ["--reruns=1"], "", "bf16 fp16"),
+        (BY_DTYPE + "def test_var(dtype): dtype == 'bf16' and os._exit(139)", WORKER, "fp16", "bf16"),
+        (CRASHING + BOTH + "def test_var(device): pass", [*WORKER, "--max-worker-restart=0"], "", "bf16 fp16"),
+        (BOTH + "def test_var(): os._exit(139)", [*WORKER, "--reruns=1"], "", "bf16 fp16"),
+    ],
+    ids=["by dtype", "by size", "one dtype fails", "deselected", "picked by id", "one size skips", "interrupted",
+         "setup only", "passes unexpectedly", "hidden dtype is expected to fail", "dtype objects", "dtype never given",
+         "class", "retry passes", "retry skips", "crash", "crash in a fixture", "crash on each retry"],
+)  # fmt: skip
+def test_only_what_ran_cleanly_passes(tmp_path, source, options, passed, failed):
+    run_pytest(tmp_path, f"import os\nimport pytest\n{source}\n", *options)
+    for wanted, expected in (("passed", passed), ("failed", failed)):
+        dtypes = {dtype for _, outcome, _, dtypes, _, _ in results(tmp_path) if outcome == wanted for dtype in dtypes}
+        assert dtypes == set(expected.split())
+
+
 def test_it_is_inert_unless_asked_for(tmp_path):
     source = (
         "import sys\ndef test_it():\n    assert not {'torch', 'yaml', 'docsbot.model.settings'} & set(sys.modules)\n"

@@ -31,6 +31,8 @@ class ProbeSettings(Section, frozen=True):
     chips: dict[str, str] = {}  # noqa: RUF012
     """From a glob over the name that a device reports to the hardware's name on the pages."""
     environment: dict[str, str] = {}  # noqa: RUF012
+    fallback_notes: tuple[str, ...] = ()
+    """Words with which an entry's notes say that it may run on the CPU. A fallback then does not fail it."""
     timeout: Annotated[float, Meta(gt=0)] = 120
     """Seconds for one API in one dtype."""
 

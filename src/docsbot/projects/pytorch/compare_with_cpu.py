@@ -51,6 +51,9 @@ def _run_sample(sample: Sample, dtype: Any, device: str, function: Callable[...,
     expected, cpu_error = _call(sample, sample.function, "cpu")
     actual, error = (expected, cpu_error) if device == "cpu" else _call(sample, function, device)
     if error and not cpu_error:
+        # An NPU lays tensors out in formats of its own, and refuses to be asked for PyTorch's.
+        if sample.kwargs.get("memory_format") in (torch.channels_last, torch.channels_last_3d):
+            return "not applicable", ""
         raise _DeviceFaultError(error)
     if error:
         # Some generators add floating-point noise to integers, and make arguments that no longer fit each other.

@@ -33,14 +33,13 @@ def junit_xml(results: Sequence[Result], platform: Mapping[str, str]) -> bytes:
     return xml + b"\n"
 
 
-def summary(results: Sequence[Result], platform: Mapping[str, str], *, only_failures: bool) -> Iterator[str]:
+def summary(results: Sequence[Result], shown: Iterable[Result], platform: Mapping[str, str]) -> Iterator[str]:
     """Lines to paste into a pull request. They read the same in every language, since docsbot reads them back."""
     yield "```text"
     yield _printable(f"{SUMMARY_HEADING} {', '.join(f'{key} {value}' for key, value in platform.items())}")
     alike: defaultdict[tuple[str, Outcome, str], list[Result]] = defaultdict(list)
-    for result in results:
-        if result.outcome == "failed" or not only_failures:
-            alike[result.api, result.outcome, result.detail].append(result)
+    for result in shown:
+        alike[result.api, result.outcome, result.detail].append(result)
     for (api, outcome, detail), group in alike.items():
         dtypes = ", ".join(dtype for result in group for dtype in result.dtypes)
         scope = dtypes or (f"{len(group)} cases" if len(group) > 1 else "")

@@ -7,8 +7,9 @@ from msgspec import Struct
 from docsbot.evidence.claims import find_claims
 from docsbot.evidence.inputs import Result, Run
 from docsbot.evidence.matching import ResultIndex
-from docsbot.model.messages import Message, Text, Trusted
+from docsbot.model.messages import Message, Text, Trusted, sentences
 from docsbot.model.settings import Settings
+from docsbot.projects.pytorch.npu import FALLBACK_SWITCH
 from docsbot.projects.pytorch.plan import new_headings, tasks_for_change, tasks_for_version
 from docsbot.projects.pytorch.protocol import Setup, Task
 from docsbot.projects.pytorch.supervisor import Supervisor
@@ -21,6 +22,14 @@ Progress = Callable[[int, int, str], None]
 _COVERAGE = Message(
     "Samples ran for {ran} of the {total} claimed (API, dtype) pairs ({percent}%).",
     "共声明 {total} 个（API，dtype）组合，其中 {ran} 个（{percent}%）运行了样例。",
+)
+_DISCOVERED = Message(
+    "Of {total} probes of what the pages do not list as supported, {passed} passed.",
+    "另探测了文档未列为支持的 {total} 项，其中 {passed} 项通过。",
+)
+_UPDATE = Message(
+    "`docsbot update --junit FILE` writes what they prove.",
+    "可用 `docsbot update --junit FILE` 将已证实的支持写入文档。",
 )
 _ELSEWHERE = Message(
     "This run, on {version} and {hardware}, is no evidence for {count} of the APIs: the change claims other versions "
@@ -40,6 +49,8 @@ class ProbeRun(Struct):
     platform: dict[str, str] = {}
     """The chip, and the version of each package."""
     advice: list[Text] = []
+    discovered: list[Result] = []
+    """Results for what the pages do not claim. A failure among them is no fault."""
 
 
 def probe_change(pages: Sequence[PageChange], settings: Settings, device: str | None, progress: Progress) -> ProbeRun:
@@ -66,13 +77,20 @@ def probe_change(pages: Sequence[PageChange], settings: Settings, device: str | 
     return run
 
 
-def probe_version(tree: VersionedTree, settings: Settings, device: str | None, progress: Progress) -> ProbeRun:
+def probe_version(
+    tree: VersionedTree, settings: Settings, device: str | None, progress: Progress, *, discover: bool
+) -> ProbeRun:
     with Supervisor(Setup(settings.evidence.probe, settings.support.dtypes, device)) as supervisor:
-        tasks = tasks_for_version(tree, supervisor.platform, settings)
+        tasks = tasks_for_version(tree, supervisor.platform, settings, discover=discover)
         run, sampled = _run_tasks(supervisor, tasks, settings, progress)
-    if pairs := {task for task in tasks if task.dtype}:
+    if pairs := {task for task in tasks if task.dtype and task.is_claimed}:
         ran = len(pairs & sampled)
         run.advice.append(_COVERAGE(ran=ran, total=len(pairs), percent=100 * ran // len(pairs)))
+    if discover:
+        passed = sum(result.outcome == "passed" for result in run.discovered)
+        run.advice.append(
+            sentences(_DISCOVERED(passed=passed, total=len(run.discovered)), _UPDATE() if passed else None)
+        )
     return run
 
 
@@ -84,12 +102,15 @@ def _run_tasks(
     hardware = settings.evidence.probe.hardware(platform.chip)
     chip = hardware if hardware == platform.chip else f"{platform.chip} ({hardware})"
     run, sampled = ProbeRun(platform={"chip": chip} | platform.versions), set()
+    if platform.has_fallback_switch is not None:
+        run.platform[FALLBACK_SWITCH] = "available" if platform.has_fallback_switch else "unavailable"
     for done, task in enumerate(tasks):
         progress(done, len(tasks), f"{task.api} {task.dtype}".strip())
         result = supervisor.run(task)
         dtypes = (task.dtype,) if task.dtype else ()
         test = f"probe::{task.api}{f'[{task.dtype}]' if task.dtype else ''}"
-        run.results.append(Result(task.api, result.outcome, test, dtypes, platform.version, hardware, result.detail))
+        results = run.results if task.is_claimed else run.discovered
+        results.append(Result(task.api, result.outcome, test, dtypes, platform.version, hardware, result.detail))
         if result.samples:
             sampled.add(task)
     progress(len(tasks), len(tasks), "")

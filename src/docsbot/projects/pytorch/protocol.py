@@ -21,6 +21,8 @@ class Platform(Struct, frozen=True):
     chip: str
     versions: dict[str, str]
     """Of each package, the one under test first."""
+    has_fallback_switch: bool | None = None
+    """None for a device that is no NPU."""
 
     @property
     def version(self) -> str:
@@ -34,6 +36,12 @@ class Task(Struct, frozen=True):
     device_name: str | None = None
     """What the page says to call in place of `api` on the device."""
     name_only: bool = False
+    denied_dtypes: tuple[str, ...] = ()
+    """Those that the page rules out, and that must not be chosen for an empty `dtype`."""
+    may_fall_back: bool = False
+    """Whether the page says that the API may run on the CPU."""
+    is_claimed: bool = True
+    """False for what is tried only to find out whether it works."""
 
 
 class TaskResult(Struct, frozen=True):

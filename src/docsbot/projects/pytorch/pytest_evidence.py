@@ -1,9 +1,10 @@
 """The working part of the pytest plugin: from markers and recorded calls to JUnit properties."""
 
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -15,27 +16,30 @@ from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
 from docsbot.model.tree import decode
 from docsbot.pages.vocabulary import Vocabulary
+from docsbot.projects.pytorch.pytest_markers import Use, marked_uses, require_valid_markers
 from docsbot.site.change import VersionedChange
 from docsbot.site.entry_changes import changed_pages
 
 if TYPE_CHECKING:
     from docsbot.projects.pytorch.recorder import RecordedCall, Recorder
 
-_MARKER_KEYS = ("api", "dtype", "version", "hardware")
+Properties = list[tuple[str, object]]
 
-
-class _Use(NamedTuple):
-    api: str
-    dtype: str
-    hardware: str
+_FAILED_BEFORE = "it failed, and its retry did not pass"
+_NOT_CLEAN = "it did not run to its end, or was expected to fail"
 
 
 class EvidenceWriter:
     def __init__(self, config: pytest.Config) -> None:
+        self._config = config
         self._option = config.getoption
         self._undo = ExitStack()
         self._calls: dict[str, set[RecordedCall]] = {}
-        self._not_passed: set[str] = set()
+        self._items: dict[str, pytest.Item] = {}
+        self._marked: dict[str, tuple[Use, ...]] = {}
+        self._groups: dict[str, list[str]] = {}
+        self._reports: defaultdict[str, list[pytest.TestReport]] = defaultdict(list)
+        self._retried: set[str] = set()
         self._recorder: Recorder | None = None
         settings, claimed = _read_project(config)
         self._settings = settings.evidence.probe
@@ -59,13 +63,32 @@ class EvidenceWriter:
         problems = self._recorder.problems if self._recorder else {}
         return [f"docsbot: cannot record {name}: {problem}" for name, problem in problems.items()]
 
+    def add_marked(self, items: Iterable[pytest.Item]) -> None:
+        """Takes a module's or a class's marked cases before any is deselected."""
+        functions = defaultdict(list)
+        for item in items:
+            functions[getattr(item, "originalname", item.name)].append(item)
+        for cases in functions.values():
+            # Nothing tells which part of a marker each of these cases runs, so only all of them together prove it.
+            groups = defaultdict(list)
+            for nodeid, uses in marked_uses(cases, self._vocabulary).items():
+                groups[uses].append(nodeid)
+                self._marked[nodeid], self._groups[nodeid] = uses, groups[uses]
+
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         for item in items:
-            for marker in item.iter_markers("docsbot"):
-                if not (marker.args or marker.kwargs.get("api")) or not set(marker.kwargs) <= set(_MARKER_KEYS):
-                    raise pytest.UsageError(
-                        f"{item.nodeid}: the docsbot marker needs api=, and may have dtype=, version= and hardware="
-                    )
+            require_valid_markers(item)
+            self._items[item.nodeid] = item
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logstart(self, nodeid: str, location: tuple[str, int | None, str]) -> None:
+        # A worker of pytest-xdist that crashes says no more, so it tells its controller beforehand what is at stake.
+        if hasattr(self._config, "workerinput") and (uses := self._marked.get(nodeid)):
+            report = pytest.TestReport(
+                nodeid, location, {}, "passed", None, "setup", docsbot=self._properties(nodeid, uses)
+            )
+            self._config.hook.pytest_runtest_logreport(report=report)
+        self._reports.pop(nodeid, None)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, object, None]:
@@ -74,32 +97,47 @@ class EvidenceWriter:
                 self._calls[item.nodeid] = recording.enter_context(self._recorder.recording())
             yield
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if not report.passed:
-            self._not_passed.add(report.nodeid)
-
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """The JUnit file takes a case's properties from its last report, by when its outcome is known."""
-        if call.when != "teardown":
+        nodeid = report.nodeid
+        self._reports[nodeid].append(report)
+        if report.outcome not in ("passed", "failed", "skipped"):
+            self._retried.add(nodeid)
+        if report.when != "teardown":
             return
-        calls = self._calls.pop(item.nodeid, set())
-        uses = list(self._marked_uses(item))
+        reports, calls = self._reports.pop(nodeid), self._calls.pop(nodeid, set())
+        uses = list(self._marked.get(nodeid, ()))
+        is_clean = _is_clean_pass(reports)
         # That a failing test called an API does not show that the API was at fault.
-        if item.nodeid not in self._not_passed and call.excinfo is None:
+        if is_clean:
             uses += sorted(
-                _Use(api, listed_name(dtype, self._vocabulary), self._hardware(device or self._device))
+                Use(api, listed_name(dtype, self._vocabulary), self._hardware(device or self._device))
                 for api, dtype, device in calls
             )
         if uses:
-            item.user_properties += _properties(list(dict.fromkeys(uses)), self._version(item))
+            report.user_properties += self._properties(nodeid, uses)
+        if uses and not is_clean:
+            report.user_properties += self._correction(nodeid, reports)
 
-    def _marked_uses(self, item: pytest.Item) -> Iterator[_Use]:
-        for marker in item.iter_markers("docsbot"):
-            hardware = marker.kwargs.get("hardware") or self._hardware(self._device)
-            for api in _strings([*marker.args, marker.kwargs.get("api")]):
-                for dtype in list(_strings(marker.kwargs.get("dtype"))) or [""]:
-                    yield _Use(api, listed_name(dtype, self._vocabulary), hardware)
+    def _correction(self, nodeid: str, reports: Sequence[pytest.TestReport]) -> Properties:
+        """The outcome of a case that did not pass, where the JUnit file would show a better one."""
+        if any(report.failed for report in reports):
+            return []
+        if not any(report.skipped for report in reports):
+            return [("docsbot.outcome", "skipped"), ("docsbot.note", _NOT_CLEAN)]
+        return [("docsbot.outcome", "failed"), ("docsbot.note", _FAILED_BEFORE)] if nodeid in self._retried else []
+
+    def _properties(self, nodeid: str, uses: Iterable[Use]) -> Properties:
+        placed = dict.fromkeys(use._replace(hardware=use.hardware or self._hardware(self._device)) for use in uses)
+        apis, dtypes, hardware = (list(dict.fromkeys(column)) for column in zip(*placed, strict=True))
+        values = {"api": apis, "dtype": dtypes, "version": [self._version(self._items[nodeid])], "hardware": hardware}
+        # The plain properties say that every API ran in every dtype. Where that is more than is true, the calls follow.
+        if len(hardware) > 1 or len(placed) != len(apis) * len(dtypes):
+            values["call"] = ["|".join(use) for use in placed]
+        if self._marked.get(nodeid) and len(group := self._groups[nodeid]) > 1:
+            values["group"] = [f"{len(group)}|{group[0]}"]
+        return [(f"docsbot.{key}", value) for key, listed in values.items() for value in listed if value]
 
     def _hardware(self, device: str) -> str:
         is_tested_device = device.partition(":")[0] == self._device.partition(":")[0]
@@ -130,21 +168,9 @@ def _read_project(config: pytest.Config) -> tuple[Settings, list[str]]:
         claims = find_claims(changed_pages(VersionedChange(Change(repository, base), settings)))
     entries = [statement.entry for claim in claims for statement in claim.statements]
     names = [dotted_name(entry, settings.evidence.probe.packages) for entry in entries]
-    return settings, list(dict.fromkeys(names + [entry.device_name for entry in entries if entry.device_name]))
+    return settings, list(dict.fromkeys(names + [name for claim in claims for name in claim.device_names]))
 
 
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        for item in value:
-            yield from _strings(item)
-    elif value is not None:
-        yield str(value)
-
-
-def _properties(uses: list[_Use], version: str) -> list[tuple[str, object]]:
-    apis, dtypes, hardware = (list(dict.fromkeys(column)) for column in zip(*uses, strict=True))
-    values = {"api": apis, "dtype": dtypes, "version": [version], "hardware": hardware}
-    # The plain properties say that every API ran in every dtype. Where that is more than is true, the calls follow.
-    if len(hardware) > 1 or len(uses) != len(apis) * len(dtypes):
-        values["call"] = ["|".join(use) for use in uses]
-    return [(f"docsbot.{key}", value) for key, listed in values.items() for value in listed if value]
+def _is_clean_pass(reports: Sequence[pytest.TestReport]) -> bool:
+    ran = any(report.when == "call" for report in reports)
+    return ran and all(report.passed and not hasattr(report, "wasxfail") for report in reports)

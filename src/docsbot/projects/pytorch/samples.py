@@ -39,9 +39,10 @@ def sources_of(name: str) -> Sequence[Source]:
     return _index().get(name, ())
 
 
-def usual_dtype(sources: Sequence[Source]) -> Any:
+def usual_dtype(sources: Sequence[Source], denied: Sequence[Any]) -> Any | None:
     known = frozenset().union(*(source.cpu_dtypes for source in sources))
-    return next((dtype for dtype in (torch.float32, torch.int32, torch.complex64) if dtype in known), torch.int64)
+    usual = [dtype for dtype in (torch.float32, torch.float16, torch.int32, torch.complex64) if dtype in known]
+    return next((dtype for dtype in usual or [torch.int64] if dtype not in denied), None)
 
 
 def build(sources: Sequence[Source], dtype: Any) -> list[Sample]:

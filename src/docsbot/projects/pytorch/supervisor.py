@@ -1,6 +1,5 @@
 """Keeping a worker process at its tasks, through crashes, hangs and silent fallbacks to the CPU."""
 
-import re
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -13,13 +12,13 @@ from msgspec import structs
 
 from docsbot.model.errors import DocsbotError
 from docsbot.projects.processes import last_line, python_process
+from docsbot.projects.pytorch import npu
 from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult
 
 START_SECONDS = 300
 WORKER = "docsbot.projects.pytorch.worker"
 
-# The words of torch_npu, and of the other backends that took their fallback from PyTorch's.
-_FALLBACK = r"(?:operator '([^'\n]*)'[^\n]{0,200})?will fall back to run on the CPU"
+_DECLARED_FALLBACK = "ran on the CPU, as the page says that it may"
 
 
 class _WorkerLostError(Exception):
@@ -30,6 +29,7 @@ class Supervisor:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._resources: ExitStack | None = None
+        self._allows_fallback = False
         self.platform = self._start()
 
     def __enter__(self) -> Self:
@@ -39,19 +39,27 @@ class Supervisor:
         self._stop()
 
     def run(self, task: Task) -> TaskResult:
+        if task.may_fall_back != self._allows_fallback:
+            # torch_npu reads its switch only once.
+            self._stop()
+            self._allows_fallback = task.may_fall_back
         if self._resources is None:
             self._start()
         try:
             result = msgspec.json.decode(self._send(task, self._setup.settings.timeout), type=TaskResult)
         except _WorkerLostError as error:
             return TaskResult("failed", f"the probe {error}", samples=1)
-        fallback = re.search(_FALLBACK, self._new_output())
+        fallback = npu.fallen_back(self._new_output())
         if fallback or result.device_broken:
             # The warning comes once for each operator and process, so this process would let the next dtype pass.
             self._stop()
-        if fallback:
-            return TaskResult("failed", f"{fallback[1] or 'an operator'} fell back to the CPU", result.samples)
-        return result
+        if fallback and not task.may_fall_back:
+            return TaskResult("failed", f"{fallback} fell back to the CPU", result.samples)
+        if result.outcome != "passed" or not (fallback or npu.runs_on_cpu_silently(task.api, self.platform.device)):
+            return result
+        if task.may_fall_back:
+            return TaskResult("passed", _DECLARED_FALLBACK, result.samples)
+        return TaskResult("skipped", "torch_npu is known to run it on the CPU without a warning", result.samples)
 
     def _start(self) -> Platform:
         self._resources = resources = ExitStack()
@@ -59,7 +67,8 @@ class Supervisor:
             directory = Path(resources.enter_context(TemporaryDirectory(prefix="docsbot-probe-")))
             log = resources.enter_context((directory / "output").open("ab"))
             self._output = resources.enter_context((directory / "output").open(errors="replace"))
-            environment = self._setup.settings.environment
+            unset = [*npu.SILENCERS, npu.FALLBACK_SWITCH] if self._allows_fallback else npu.SILENCERS
+            environment = {**self._setup.settings.environment, **dict.fromkeys(unset)}
             self._process = resources.enter_context(
                 python_process("-m", WORKER, directory=directory, log=log, environment=environment, piped=True)
             )

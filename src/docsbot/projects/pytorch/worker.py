@@ -4,12 +4,14 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import msgspec
 
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings.evidence import ProbeSettings
+from docsbot.projects.pytorch import npu
 from docsbot.projects.pytorch.names import MissingNameError, UndecidedNameError, full_name, resolve
 from docsbot.projects.pytorch.protocol import Platform, Setup, Task, TaskResult, describe
 
@@ -46,6 +48,11 @@ def _start(setup: Setup) -> Platform | str:
         from docsbot.projects.pytorch.samples import sources_of
 
         sources_of("")
+        if platform.device.startswith("npu"):
+            npu.use_full_precision(sys.modules["torch"].npu)
+            return msgspec.structs.replace(
+                platform, has_fallback_switch=npu.has_fallback_switch(import_module("torch_npu"))
+            )
     except ModuleNotFoundError as error:
         return f"probing needs the package {error.name}, which is not installed for {sys.executable}"
     except DocsbotError as error:
@@ -72,9 +79,11 @@ def _run(task: Task, setup: Setup, device: str) -> TaskResult:
         return TaskResult(
             "skipped", "the name exists" + ("" if task.name_only else ", but PyTorch has no samples for it")
         )
-    dtype = dtype_named([task.dtype, *setup.dtypes[task.dtype]]) if task.dtype else samples.usual_dtype(sources)
+    denied = [dtype_named([denied, *setup.dtypes[denied]]) for denied in task.denied_dtypes]
+    dtype = dtype_named([task.dtype, *setup.dtypes[task.dtype]]) if task.dtype else samples.usual_dtype(sources, denied)
     if dtype is None:
-        return TaskResult("skipped", f"support.dtypes gives {task.dtype} no spelling that PyTorch knows")
+        unknown = f"support.dtypes gives {task.dtype} no spelling that PyTorch knows"
+        return TaskResult("skipped", unknown if task.dtype else "the page rules out the usual dtypes of its samples")
     return run_samples(samples.build(sources, dtype), dtype, device, device_function)
 
 
