@@ -1,6 +1,7 @@
 """How evidence gets from the forge to the verdicts."""
 
 import pytest
+from msgspec.structs import replace
 
 from docsbot.bot.results import Handover, TooManyResultsError
 from docsbot.forges.transport import TemporaryError
@@ -10,6 +11,7 @@ from tests.standins.project import ALL_VERSIONS, assert_settled, start, update
 
 WORKFLOW = "docsbot-probe.yml"
 PASSING = {"results.xml": junit(case("torch.var"), version="2.12.0", hardware="A2")}
+FAILING = {"results.xml": junit(case("torch.var", "failed"), version="2.12.0", hardware="A2")}
 TEST = {"test/test_var.py": "import torch\n\n\ndef test_var():\n    assert torch.var(torch.ones(2)) == 0\n"}
 
 
@@ -51,6 +53,50 @@ def test_a_rerun_replaces_its_own_results_and_no_others(pull):
     assert hand_over(pull, "passed", "A2") == "passed"
     assert hand_over(pull, "failed", "A2") == "failed"
     assert_settled(pull)
+
+
+def shard(pull, *outcomes, file="results.xml"):
+    """Hands over one file, with a result for each `test:outcome`."""
+    cases = (case("torch.var", outcome, name) for name, outcome in (each.split(":") for each in outcomes))
+    return verdict(pull, handover=Handover(pull.head, (replace(run_of(*cases), name=file),)))
+
+
+def test_a_handed_over_failure_stands_until_the_same_test_passes(pull):
+    assert shard(pull, "a:failed", "b:failed") == "failed"
+    assert shard(pull, "c:passed") == "failed"
+    assert shard(pull, "a:skipped", "b:skipped") == "failed"
+    assert shard(pull, "c:passed", "a:passed", file="retry.xml") == "failed"
+    assert shard(pull, "c:passed", "b:passed", file="another.xml") == "passed"
+    assert_settled(pull)
+
+
+def test_a_test_that_passes_and_fails_in_one_handover_has_failed(pull):
+    assert shard(pull, "c:passed", "a:passed", "a:failed") == "failed"
+    assert shard(pull, "c:passed", "a:passed", "a:failed") == "failed"
+    assert len(pull.comments) == 2
+
+
+def test_only_results_for_the_claims_are_remembered(pull):
+    others = [case(f"torch.f{hash((n, 0.1))}", name=f"test_{hash((n, 0.2))}") for n in range(4000)]
+    alike = [case("torch.var", name=f"test_{hash((n, 0.3))}") for n in range(4000)]
+    assert verdict(pull, handover=Handover(pull.head, (run_of(*others, *alike),))) == "passed"
+    assert len(pull.comments[0].body) < 1000
+
+
+@pytest.mark.parametrize(
+    ("other", "with_a_pass"),
+    [
+        (b'<!DOCTYPE coverage SYSTEM "c.dtd"><coverage/>', "passed"),
+        (b"", "passed"),
+        (b"<testsuite><test", "unverified"),
+    ],
+    ids=["coverage", "empty", "cut short"],
+)
+def test_other_files_in_an_artifact_hide_no_failure(github, probed, other, with_a_pass):
+    github.run_workflow(probed, WORKFLOW, {"other.xml": other} | PASSING)
+    assert verdict(probed) == with_a_pass
+    github.run_workflow(probed, WORKFLOW, {"other.xml": other} | FAILING)
+    assert verdict(probed) == "failed"
 
 
 def test_too_many_results_are_refused_without_marking_the_pull_request(pull):
@@ -98,6 +144,12 @@ def test_results_that_cannot_be_read_are_named_and_never_pass(github, probed, da
     github.uploads[github.run_workflow(probed, WORKFLOW, PASSING)["id"]] |= damage
     assert verdict(probed) == "unverified"
     assert said in probed.summary.body
+
+
+def test_a_run_that_waits_for_approval_says_so(github, probed):
+    github.run_workflow(probed, WORKFLOW, {}, conclusion="action_required")
+    assert verdict(probed) == "unverified"
+    assert "waits for a maintainer to approve" in probed.summary.body
 
 
 def test_a_change_to_the_workflow_cannot_vouch_for_itself(github, probed):

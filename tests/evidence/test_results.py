@@ -9,9 +9,10 @@ from docsbot.evidence.codec import pack_results, unpack_results
 from docsbot.evidence.inputs import Result
 from docsbot.evidence.junit import MAX_BYTES, MAX_RESULTS, MAX_TAGS, read_results
 from docsbot.model.errors import DocsbotError
-from tests.helpers.junit import case, junit
+from tests.helpers.junit import case, junit, properties
 
 VAR = junit(case("torch.var", dtype=["bf16", "fp16"]), version="2.12.0", hardware="A2")
+COVERAGE = '<?xml version="1.0"?><!DOCTYPE coverage SYSTEM "c.dtd"><!-- <testsuite> --><coverage/>'
 VAR_RESULT = Result("torch.var", "passed", "test_it", ("bf16", "fp16"), "2.12.0", "A2")
 
 
@@ -33,11 +34,40 @@ def test_a_case_takes_its_suites_properties_unless_it_has_its_own():
     [("><error/>", "failed"), ("><skipped/><failure/>", "failed"), ("><skipped/>", "skipped"),
      (' status="notrun">', "skipped"), ("><system-out>failure</system-out>", "passed"),
      ("><Failure/>", "failed"), ('><failure xmlns="urn:a"/>', "failed"), (' status="FAILED">', "failed"),
-     (' status="run" result="suppressed">', "skipped")],
+     (' status="run" result="suppressed">', "skipped"),
+     (' status="untested">', "skipped"), (' status="timeout">', "failed"), (' result="completed">', "passed"),
+     (' status="failed"><skipped/>', "failed"), (f">{properties(outcome='failed')}<skipped/>", "failed"),
+     (f">{properties(outcome='passed')}<failure/>", "failed")],
 )  # fmt: skip
 def test_outcomes(inside, outcome):
-    (result,) = read_results(junit(f"<testcase{inside}</testcase>", api="a"), "r.xml")
+    (result,) = read_results(junit(f'<testcase name="a"{inside}</testcase>', api="a"), "r.xml")
     assert result.outcome == outcome
+
+
+def outcomes(content):
+    return [result.outcome for result in read_results(content, "r")]
+
+
+def test_a_case_without_a_name_never_finished():
+    assert outcomes(junit('<testcase time="0.1"/>', api="a")) == ["skipped"]
+
+
+@pytest.mark.parametrize("wrapper", ["testsuites", "group"])
+def test_a_failure_is_found_under_any_element(wrapper):
+    assert outcomes(junit(case("a"), f"<{wrapper}>{case('b', 'failed')}</{wrapper}>")) == ["passed", "failed"]
+
+
+def test_an_attempt_that_was_retried_and_then_skipped_is_no_pass():
+    assert outcomes(junit(case("a"), case("a", "skipped"))) == ["skipped", "skipped"]
+    assert outcomes(zipped({"1.xml": junit(case("a")), "2.xml": junit(case("a", "skipped"))})) == ["passed", "skipped"]
+
+
+def test_the_cases_of_a_group_pass_only_together_and_in_one_place():
+    first, second = (case("a", name=name, group="2|test") for name in ("test[1]", "test[2]"))
+    assert outcomes(junit(first, first)) == ["skipped", "skipped"]
+    assert outcomes(zipped({"1.xml": junit(first), "2.xml": junit(second)})) == ["passed", "passed"]
+    apart = {"1.xml": junit(first, hardware="A2"), "2.xml": junit(second, hardware="A3")}
+    assert outcomes(zipped(apart)) == ["skipped", "skipped"]
 
 
 def test_recorded_calls_are_not_crossed_with_each_other():
@@ -53,7 +83,15 @@ def test_recorded_calls_are_not_crossed_with_each_other():
         b'\r\n<?xml version="1.0"?>\r\n' + VAR.replace(b"><", b">\r\n  <"),
         VAR.decode().encode("utf-16"),
         VAR.replace(b'"docsbot.api" value="torch.var"/>', b'"Docsbot.API"> torch.var </property>'),
-        zipped({"out/junit.xml": VAR, "coverage.xml": "<coverage/>", "log.txt": "<", "__MACOSX/._junit.xml": "\0"}),
+        zipped(
+            {
+                "out/junit.xml": VAR,
+                "coverage.xml": COVERAGE,
+                "empty.xml": "\n",
+                "log.txt": "<",
+                "__MACOSX/._junit.xml": "\0",
+            }
+        ),
         VAR.replace(b"<testsuites>", b'<testsuites xmlns="urn:junit">'),
         junit(case("torch.var", dtype="bf16, fp16"), version="2.12.0", hardware="A2"),
     ],
@@ -74,6 +112,8 @@ def test_files_as_tools_save_them(content):
         (b"<" * (MAX_TAGS + 1), "XML tags"),
         (zipped(dict.fromkeys(["a.xml", "b.xml"], b"<testcase" * (MAX_RESULTS // 2 + 1))), "200,000 results"),
         (zipped({"a.xml": b" " * (MAX_BYTES + 1)}), "unpacks to more than the limit"),
+        (zipped({"a.xml": VAR, "b.xml": VAR[:-5]}), "b.xml in r is not valid XML"),
+        (zipped({"a.xml": VAR, "b.xml": VAR[:8]}), "b.xml in r is not valid XML"),
         (zipped({"a.txt": "x"}), "holds no JUnit XML"),
         (zipped({"a.xml": VAR})[:-9], "not a readable zip"),
         (zipped({"a.xml": VAR}, zipfile.ZIP_BZIP2), "not compressed with deflate"),
@@ -98,11 +138,6 @@ def test_stored_results_come_back_and_cannot_end_a_comment(stored):
     packed = pack_results(stored)
     assert unpack_results(packed) == tuple(stored)
     assert not set(packed) & set("-<>\n")
-
-
-def test_storing_keeps_only_the_claimed_apis():
-    other = Result("torch.abs", "failed", "t")
-    assert unpack_results(pack_results([other, VAR_RESULT, VAR_RESULT], ["torch.var"])) == (VAR_RESULT,)
 
 
 def test_results_stored_in_format_1_still_open():

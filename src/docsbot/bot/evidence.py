@@ -1,25 +1,28 @@
 """Collecting the evidence for a pull request's claims from its forge. All of it is read as data."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from docsbot.bot import state
-from docsbot.evidence.inputs import ChangedTest, Evidence, EvidenceRequest, LinkedPullRequest, Run
-from docsbot.evidence.junit import MAX_BYTES, read_results
+from docsbot.bot import results, state
+from docsbot.evidence.inputs import ChangedTest, Evidence, EvidenceRequest, LinkedPullRequest, Result, Run
+from docsbot.evidence.junit import MAX_BYTES, NoReportError, read_results
 from docsbot.evidence.links import MAX_LINKS, find_links
-from docsbot.forges.protocol import Conversation, Forge, PullRequest
+from docsbot.forges.protocol import Conversation, Forge, PullRequest, WorkflowRun
 from docsbot.forges.transport import ForgeError, NotFoundError, OutcomeUnknownError, TemporaryError
 from docsbot.git import Commit
-from docsbot.git.remote import Clone, TransferError, open_clone
+from docsbot.git.clones import open_clone
+from docsbot.git.remote import Clone, TransferError
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Text
 from docsbot.model.settings import Settings
 
 UNREADABLE = Message("{source} could not be read: {reason}", "无法读取 {source}：{reason}")
 NO_RESULTS = Message(
-    "The run {run} left no results. It may be waiting for approval, or have failed early, or they may have expired.",
-    "工作流 {run} 没有产生测试结果：可能仍在等待批准、已提前失败，或结果已过期。",
+    "The run {run} left no results. It may have failed early, or they may have expired.",
+    "工作流 {run} 没有产生测试结果：可能已提前失败，或结果已过期。",
 )
+HELD = Message("The run {run} waits for a maintainer to approve it.", "工作流 {run} 正在等待维护者批准运行。")
 
 
 class EvidenceCollector:
@@ -36,11 +39,20 @@ class EvidenceCollector:
         self._resources = resources
         self._clones: dict[str, Clone] = {}
         self._problems: list[Text] = []
+        self.failures = ""
+        """Once gathered, the workflow's failures for the summary to remember."""
 
-    def gather(self, request: EvidenceRequest, handed_over: tuple[Run, ...]) -> Evidence:
+    def gather(
+        self, request: EvidenceRequest, handed_over: tuple[Run, ...], handover: results.Handover | None = None
+    ) -> Evidence:
+        """`handed_over` are all the results that stand, and `handover` those that have come just now."""
         conversation, matchers = self._conversation, self._settings.evidence.matchers
         converter = matchers.repository if request.needs_converter else None
         runs, pending_url = self._workflow_results()
+        fresh = handover.runs if handover and handover.tested == self._pull.head_sha else ()
+        if earlier := results.earlier_failures(conversation, (*runs, *fresh)):
+            runs += (Run(self._settings.evidence.workflow or "", earlier),)
+        self.failures = results.pack_failures(runs, request.apis)
         linked = tuple(self._linked(converter))
         snapshot = self._snapshot(converter, matchers.revision or "HEAD", "matchers") if converter else None
         return Evidence(
@@ -68,15 +80,37 @@ class EvidenceCollector:
             run = self._forge.workflow_run(self._pull, workflow)
             if run is None or run.running:
                 return (), run.url if run else None
+            if run.held:
+                self._problems.append(HELD(run=run.name))
+                return (), None
             files = self._forge.artifacts(run, self._settings.evidence.artifact, MAX_BYTES)
-            if not files:
-                self._problems.append(NO_RESULTS(run=run.name))
-            return tuple(Run(run.name, read_results(content, name), run.url) for name, content in files), None
         except TemporaryError:
             raise
         except DocsbotError as error:
             self._note(workflow, error)
             return (), None
+        return self._read_artifacts(run, files), None
+
+    def _read_artifacts(self, run: WorkflowRun, files: Iterable[tuple[str, bytes]]) -> tuple[Run, ...]:
+        read: list[Result] = []
+        damage: list[DocsbotError] = []
+        has_report = False
+        for name, content in files:
+            try:
+                read += read_results(content, name, on_damage=damage.append)
+                has_report = True
+            except NoReportError:
+                continue
+            except DocsbotError as error:
+                damage.append(error)
+        if damage:
+            # What could not be read may be a failure, so the rest can fail a claim but not pass it.
+            self._note(run.name, damage[0])
+            read = [result for result in read if result.outcome == "failed"]
+            has_report = bool(read)
+        elif not has_report:
+            self._problems.append(NO_RESULTS(run=run.name))
+        return (Run(run.name, tuple(read), run.url),) if has_report else ()
 
     def _linked(self, converter: str | None) -> list[LinkedPullRequest]:
         forges: dict[str, Forge | None] = {}

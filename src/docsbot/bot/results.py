@@ -1,15 +1,23 @@
-"""Test results that another CI system hands over, and that the pull request then remembers."""
+"""The test results that a pull request remembers: those that another CI system hands over, and a workflow's failures.
 
-from collections.abc import Sequence
+A result stands for its head until the same test runs again there, and a skip is no run.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
-from docsbot.bot.state import StoredResults, records
+from docsbot.bot.state import StoredResults, Summary, records
 from docsbot.evidence.codec import pack_results, unpack_results
 from docsbot.evidence.inputs import Result, Run
 from docsbot.forges.protocol import Conversation
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Language, Message
+
+MAX_FAILURES = 500
+MAX_FAILURE_CHARACTERS = 4_000
+"""The workflow's failures are kept in the summary, and take their room from its text."""
 
 RECEIVED = Message(
     "Received test results for {head}: {files}. The summary takes them into account.",
@@ -32,31 +40,51 @@ def remembered(conversation: Conversation) -> list[StoredResults]:
 
 
 def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
-    """A file handed over again replaces what it said of the same API, dtypes, version and hardware, and no more."""
+    """The results that stand, by the name of the file that brought them."""
     files: dict[str, list[Result]] = {}
     for record in kept:
-        for name, packed in record.files.items():
-            later = unpack_results(packed)
-            retested = set(map(_cell, later))
-            files[name] = [result for result in files.get(name, ()) if _cell(result) not in retested] + list(later)
-    return tuple(Run(name, tuple(sorted(results, key=_cell))) for name, results in files.items())
+        later = {name: unpack_results(packed) for name, packed in record.files.items()}
+        retested = _tested(result for results in later.values() for result in results)
+        for name in {**files, **later}:
+            files[name] = [each for each in files.get(name, ()) if each.identity not in retested]
+            files[name] += later.get(name, ())
+    return tuple(Run(name, tuple(sorted(set(results), key=astuple))) for name, results in files.items())
 
 
 def news(handover: Handover | None, conversation: Conversation, apis: Sequence[str]) -> StoredResults | None:
     """The record to add, if the hand-over is for this head and says something that is not yet remembered."""
     if not (handover and handover.tested == conversation.pull.head_sha):
         return None
+    kept = remembered(conversation)
+    standing = runs_in(kept)
     by_name: dict[str, list[Result]] = {}
     for run in handover.runs:
-        by_name.setdefault(run.name, []).extend(run.results)
+        by_name.setdefault(run.name, []).extend(_about(apis, run.results))
+    failed_before = _tested(_failures(standing)) - _tested(_failures(handover.runs))
     try:
-        record = StoredResults(
-            handover.tested, {name: pack_results(results, apis) for name, results in by_name.items()}
-        )
+        files = {name: pack_results(_condensed(results, failed_before)) for name, results in by_name.items()}
     except DocsbotError as error:
         raise TooManyResultsError(str(error)) from None
-    kept = remembered(conversation)
-    return record if runs_in([*kept, record]) != runs_in(kept) else None
+    record = StoredResults(handover.tested, files)
+    return record if runs_in([*kept, record]) != standing else None
+
+
+def earlier_failures(conversation: Conversation, later: Iterable[Run]) -> tuple[Result, ...]:
+    """The workflow's remembered failures on this head, but for the tests that the later runs repeat."""
+    summaries = (record for _, record in records(conversation, Summary) if record.head == conversation.pull.head_sha)
+    packed = next(summaries, Summary()).failures
+    retested = _tested(result for run in later for result in run.results)
+    return tuple(result for result in (unpack_results(packed) if packed else ()) if result.identity not in retested)
+
+
+def pack_failures(runs: Iterable[Run], apis: Sequence[str]) -> str:
+    """As many as fit the summary, and first of all one for each API."""
+    failures = _condensed(sorted(set(_about(apis, _failures(runs))), key=astuple), set())
+    firsts = {failure.api: failure for failure in reversed(failures)}
+    failures = sorted(failures, key=lambda failure: firsts[failure.api] is not failure)[:MAX_FAILURES]
+    while len(pack_results(failures)) > MAX_FAILURE_CHARACTERS:
+        failures = failures[: len(failures) * 3 // 4]
+    return pack_results(failures) if failures else ""
 
 
 def receipt(record: StoredResults, language: Language, limit: int) -> str:
@@ -66,5 +94,28 @@ def receipt(record: StoredResults, language: Language, limit: int) -> str:
     return body
 
 
-def _cell(result: Result) -> tuple[str, tuple[str, ...], str, str]:
-    return result.api, result.dtypes, result.version, result.hardware
+def _about(apis: Sequence[str], results: Iterable[Result]) -> Iterator[Result]:
+    # Pages and tests spell the start of a name differently, so only its last part can rule a result out.
+    endings = {api.rpartition(".")[2] for api in apis}
+    return (result for result in results if result.api.rpartition(".")[2] in endings)
+
+
+def _condensed(results: Iterable[Result], failed_before: set[object]) -> list[Result]:
+    """Of tests that say the same thing the first stands for all, but each failure and its cure need their names."""
+    condensed, said = [], set()
+    for result in results:
+        statement = replace(result, test="", detail="")
+        if statement not in said:
+            condensed.append(result)
+        elif result.outcome == "failed" or result.identity in failed_before:
+            condensed.append(replace(result, detail=""))
+        said.add(statement)
+    return condensed
+
+
+def _failures(runs: Iterable[Run]) -> Iterator[Result]:
+    return (result for run in runs for result in run.results if result.outcome == "failed")
+
+
+def _tested(results: Iterable[Result]) -> set[object]:
+    return {result.identity for result in results if result.outcome != "skipped"}

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 
 import msgspec
 
@@ -16,31 +16,13 @@ MAX_UNPACKED_BYTES = 10_000_000
 _Row = tuple[str, Outcome, str, tuple[str, ...], str, str, str]
 
 
-def pack_results(results: Iterable[Result], apis: Collection[str] | None = None) -> str:
-    """Base64 text that cannot end an HTML comment. `apis`, the claimed ones, leaves out results for any other."""
-    # Pages and tests spell the start of a name differently, so only its last part can rule a result out.
-    endings = None if apis is None else {api.rpartition(".")[2] for api in apis}
-    rows: dict[tuple[object, ...], _Row] = {}
-    for result in results:
-        if endings is None or result.api.rpartition(".")[2] in endings:
-            # Of tests that say the same thing, the first stands for all.
-            rows.setdefault(
-                (result.api, result.outcome, result.dtypes, result.version, result.hardware),
-                (
-                    result.api,
-                    result.outcome,
-                    result.test,
-                    result.dtypes,
-                    result.version,
-                    result.hardware,
-                    result.detail,
-                ),
-            )
-    unpacked = msgspec.json.encode(list(rows.values()))
+def pack_results(results: Sequence[Result]) -> str:
+    """Base64 text that cannot end an HTML comment."""
+    unpacked = msgspec.json.encode(list(map(msgspec.structs.astuple, results)))
     packed = f"{FORMAT}:{base64.b64encode(zlib.compress(unpacked, 9)).decode()}"
     if len(packed) > MAX_CHARACTERS or len(unpacked) > MAX_UNPACKED_BYTES:
         raise DocsbotError(
-            f"{len(rows):,} results do not fit the {MAX_CHARACTERS:,} characters that a comment can remember; "
+            f"{len(results):,} results do not fit the {MAX_CHARACTERS:,} characters that a comment can remember; "
             "hand them over in several smaller files"
         )
     return packed

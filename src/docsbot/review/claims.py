@@ -36,6 +36,8 @@ class ClaimKind(Struct, frozen=True):
     weigh: Callable[[Sequence[Any], Review, Evidence, Pasted], Iterable[ClaimEvidence | Text | Violation]]
     """What stands behind each of them, notices, and violations that leave the verdict alone, keyed by their problem."""
     needs_converter: bool = False
+    other_names: Callable[[Any], Iterable[str]] = lambda _: ()
+    """What else a test may call a claim's API, apart from names that end alike."""
 
 
 class ClaimReview(Struct, frozen=True):
@@ -50,7 +52,9 @@ def review_claims(review: Review) -> ClaimReview:
     by_kind = {kind: claims for kind in loaded(ClaimKind, review) if (claims := kind.find(review))}
     if not by_kind:
         return ClaimReview()
-    apis = tuple(claim.api for claims in by_kind.values() for claim in claims)
+    apis = tuple(
+        name for kind, claims in by_kind.items() for claim in claims for name in (claim.api, *kind.other_names(claim))
+    )
     gather, description = review.inputs.evidence, review.inputs.description
     evidence = gather(EvidenceRequest(apis, any(kind.needs_converter for kind in by_kind))) if gather else Evidence()
     pasted = Pasted(filter(None, [description, *evidence.pasted]))

@@ -56,4 +56,5 @@ PENDING = claim_rule(
 SUPPORT_CLAIMS = ClaimKind(
     lambda review: find_claims(review.page_changes),
     lambda claims, review, evidence, pasted: support_evidence(claims, review.change, review.settings, evidence, pasted),
+    other_names=lambda claim: claim.device_names,
 )
