@@ -35,6 +35,12 @@ def all_paths(commit: Commit) -> list[str]:
     return os.fsdecode(commit.repository.run("ls-tree", "-r", "-z", "--name-only", commit.id)).split("\0")[:-1]
 
 
+def differing_files(source: Commit, target: Commit) -> list[str]:
+    """The target's files that the source lacks, or has with other content."""
+    options = ("-r", "-z", "--name-only", "--no-renames", "--diff-filter=AM")
+    return os.fsdecode(target.repository.run("diff-tree", *options, source.id, target.id)).split("\0")[:-1]
+
+
 def remote_url(repository: Repository, remote: str) -> str:
     return repository.run("config", "--get", f"remote.{remote}.url", accept=(0, 1)).decode(errors="replace").strip()
 

@@ -13,6 +13,11 @@ def is_text(path: str) -> bool:
     return path.lower().endswith(TEXT_SUFFIXES)
 
 
+def is_protected(path: str) -> bool:
+    """Whether a file steers docsbot or a forge. No glob in the settings makes it docs."""
+    return path == ".docsbot.yml" or path.startswith((".github/", ".gitcode/"))
+
+
 def matches(path: str, globs: Iterable[str]) -> bool:
     """Whether any glob matches the whole path. `*` crosses slashes."""
     return any(fnmatchcase(path, glob) for glob in globs)

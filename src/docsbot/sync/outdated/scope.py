@@ -1,5 +1,7 @@
 """Which files are docs, also for a change that began before the docs moved."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from docsbot.model.errors import DocsbotError
@@ -36,9 +38,14 @@ def with_former_docs(settings: Settings, former_text: str | None, tip: Tree) -> 
     except DocsbotError:
         return settings
     dirs = [glob for glob in former.versions.dirs if not tip.glob(glob, "directory")]
-    pages = [glob for glob in former.review.pages if not tip.kind(glob_prefix(glob).rpartition("/")[0])]
     return replace(
         settings,
+        docs=_with_lost(settings.docs, former.docs, tip),
         versions=replace(settings.versions, dirs=tuple(dict.fromkeys([*settings.versions.dirs, *dirs]))),
-        review=replace(settings.review, pages=tuple(dict.fromkeys([*settings.review.pages, *pages]))),
+        review=replace(settings.review, pages=_with_lost(settings.review.pages, former.review.pages, tip)),
     )
+
+
+def _with_lost(globs: Sequence[str], former: Sequence[str], tip: Tree) -> tuple[str, ...]:
+    lost = (glob for glob in former if not tip.kind(glob_prefix(glob).rpartition("/")[0]))
+    return tuple(dict.fromkeys([*globs, *lost]))

@@ -4,14 +4,14 @@ from collections import Counter
 
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import is_text
-from docsbot.pages.entries import Entry
+from docsbot.pages.blocks import Block
+from docsbot.pages.edits import first_difference
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import VersionedChange
-from docsbot.site.entry_changes import entry_changes
-from docsbot.sync.merge.items import merge_items
-from docsbot.sync.merge.page import compare
-from docsbot.sync.merge.text import meaning
+from docsbot.sync.merge.entry import merge_entry
+from docsbot.sync.merge.page import merge_page
+from docsbot.sync.merge.text import Sides
 
 
 def is_superseded(site: VersionedChange) -> bool:
@@ -46,34 +46,25 @@ def _file_is_there(site: VersionedChange, path: str) -> bool:
         return False
     base, new, tip = (parse_page(side.text(path) or "", site.vocabulary) for side in sides)
     # The comparison is also silent about an edit that does not apply, so each must be seen on the target as well.
-    return not compare(base, new, base, tip) and _shows_edits(base, new, tip)
+    return not merge_page(base, new, base, tip, True) and _shows_edits(base, new, tip)
 
 
 def _shows_edits(base: Page, new: Page, tip: Page) -> bool:
     before, after, today = (Counter(block.text for block in page.blocks if not block.name) for page in (base, new, tip))
-    listed = {entry.name: entry for entry in tip.entries()}
     seen = [today[line] >= after[line] for line in after - before]
     seen += [today[line] <= after[line] for line in before - after]
-    for edit in entry_changes(base, new):
-        if edit.old and not (edit.new and edit.new.name == edit.old.name):
-            seen.append(edit.old.name not in listed)
-        if edit.new:
-            theirs = listed.get(edit.new.name)
-            seen.append(theirs is not None and _says_the_same(edit.old, edit.new, theirs, new.vocabulary))
+    was, now, listed = ({block.name: block for block in page.blocks if block.is_entry} for page in (base, new, tip))
+    seen += [name not in listed for name in was.keys() - now.keys()]
+    seen += [
+        name in listed and _says_the_same(was.get(name), block, listed[name], new.vocabulary)
+        for name, block in now.items()
+        if block != was.get(name)
+    ]
     return bool(seen) and all(seen)
 
 
-def _says_the_same(old: Entry | None, new: Entry, theirs: Entry, vocabulary: Vocabulary) -> bool:
-    """In the fields that the change edited, whatever the layout."""
-    support = old.support if old else {}
-    hardware = [name for name in {*support, *new.support} if support.get(name) != new.support.get(name)]
-    old_notes = old.notes if old else ""
-    return (
-        all(theirs.support.get(name) == new.support.get(name) for name in hardware)
-        and new.link in (old.link if old else "", theirs.link)
-        and new.device_name in (old.device_name if old else "", theirs.device_name)
-        and (
-            meaning(new.notes) in (meaning(old_notes), meaning(theirs.notes))
-            or merge_items(old_notes, new.notes, theirs.notes, vocabulary).state == "present"
-        )
-    )
+def _says_the_same(old: Block | None, new: Block, theirs: Block, vocabulary: Vocabulary) -> bool:
+    """In any layout, an entry has an edit if there is something to undo."""
+    if old is None:
+        return not first_difference(new, theirs, vocabulary)
+    return merge_entry(Sides(new, old, theirs, theirs), vocabulary, same_version=True) is not None

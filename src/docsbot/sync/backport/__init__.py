@@ -1,0 +1,1 @@
+"""Carrying a change to another branch, with the merge that sync uses."""
