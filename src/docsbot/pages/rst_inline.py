@@ -14,7 +14,7 @@ _LONGEST_ROLE = 40
 _LONGEST_NESTING = 500
 _OPENING = re.compile(r"\\.|`++|(?<![\w*])\*\*(?=[^\s*])|(?<![\x00-\x7f])\*\*(?=[^\s*])", re.ASCII)
 _TICKS = re.compile("`++")
-_STRONG = re.compile(r"((?:\\.|[^*\\`\n]){1,200}+)(?<!\s)\*\*(?!\*)")
+_STRONG = re.compile(r"((?:\\.|[^*\\`\n]){1,200}+|``[^`*\n]{1,200}+``)(?<!\s)\*\*(?!\*)")
 
 
 class Markup(Struct, frozen=True):

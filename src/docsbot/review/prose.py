@@ -7,7 +7,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.pages.markdown_blocks import CodeBlock, literal_spans
 from docsbot.pages.markup import COMMENT, is_delimiter_row
 from docsbot.pages.rst_inline import Markup
-from docsbot.review.styled_page import Passage, RstPage, TextPage
+from docsbot.review.styled_page import Passage, RstPage, TextPage, is_plain_code
 
 HAN = "\u4e00-\u9fff"
 HIDDEN = "\0"
@@ -60,17 +60,11 @@ def _markdown_prose(page: TextPage, lines: dict[int, str]) -> dict[int, str]:
     readable = dict(zip(kept, _hide(hidden, _hidden(text, literal_spans(text))).split("\n"), strict=True))
     comments = {number for number, line in lines.items() if line.lstrip().startswith("# ")}
     for block in page.blocks if comments else ():
-        if isinstance(block, CodeBlock) and _has_hash_comments(block):
+        if isinstance(block, CodeBlock) and is_plain_code(block.language, block.code):
             for number in comments.intersection(range(block.line, block.line + block.code.count("\n"))):
                 # A comment is prose, but may quote code, whose punctuation must stay.
                 readable[number] = _hide("[,;?:.]", _hide(hidden, lines[number]))
     return {number: _without_files(readable[number]) for number in lines}
-
-
-def _has_hash_comments(block: CodeBlock) -> bool:
-    """In a long string or a here-document, a line that looks like a comment is data."""
-    is_known = block.language in ("python", "py", "bash", "sh", "shell")
-    return is_known and not re.search("\"\"\"|'''|<<", block.code)
 
 
 def _without_files(text: str) -> str:

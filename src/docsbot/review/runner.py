@@ -29,7 +29,7 @@ def run_rules(review: Review, rules: Sequence[Rule]) -> list[Finding]:
     findings = []
     for path in dict.fromkeys([*pages, *by_path]):
         if page := pages.pop(path, None):
-            page, found_here = _check_page(page, rules, review.settings)
+            page, found_here = _page_violations(page, rules, review.settings)
         else:
             page = most_specific(kinds, path, review.head)(path, review.head.text(path), review.head)
             found_here = []
@@ -42,10 +42,14 @@ def sync_blocker(site: VersionedChange, copy: Copy) -> Finding | None:
     review = Review(site)
     rules = [rule for rule in active_rules(review) if "blocks sync" in rule.tags]
     page = open_versioned(review, [], copy)
-    return next(iter(_findings(*_check_page(page, rules, site.settings), site.settings)), None) if page else None
+    return next(iter(check_page(page, rules, site.settings)), None) if page else None
 
 
-def _check_page(page: DocsPage, rules: Sequence[Rule], settings: Settings) -> tuple[DocsPage, list[Found]]:
+def check_page(page: DocsPage, rules: Sequence[Rule], settings: Settings) -> list[Finding]:
+    return _findings(*_page_violations(page, rules, settings), settings)
+
+
+def _page_violations(page: DocsPage, rules: Sequence[Rule], settings: Settings) -> tuple[DocsPage, list[Found]]:
     def run(chosen: Iterable[Rule]) -> list[Found]:
         applying = (rule for rule in chosen if isinstance(page, rule.scope))
         return _audible([(rule, found) for rule in applying for found in _introduced(rule, page)], page, settings)

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property
+from itertools import count, takewhile
 
 from msgspec import Struct
 
 from docsbot.model.settings.review import ReviewSettings
-from docsbot.pages.markdown_blocks import CodeBlock, MarkdownBlock, hard_breaks, parse_blocks
+from docsbot.pages.markdown_blocks import CodeBlock, Heading, MarkdownBlock, hard_breaks, parse_blocks
 from docsbot.pages.markup import plain
 from docsbot.pages.rst import Outline, parse_rst
 from docsbot.pages.rst_inline import Markup, scan
@@ -29,17 +30,24 @@ class TextPage(DocsPage):
         return hard_breaks(self.text) if self.path.endswith(".md") else ()
 
     @cached_property
-    def code_lines(self) -> set[int]:
-        """The lines in which every character is shown or run as it is."""
-        blocks = (block for block in self.blocks if isinstance(block, CodeBlock))
+    def verbatim_lines(self) -> set[int]:
+        """The lines of code in which even a space at the end may count."""
+        blocks = (
+            block
+            for block in self.blocks
+            if isinstance(block, CodeBlock) and not is_plain_code(block.language, block.code)
+        )
         return {block.line + offset for block in blocks for offset in range(block.code.count("\n"))}
 
     def title_at(self, number: int) -> str | None:
         """The words of the heading on this line, from which sites make its anchor."""
-        is_heading = re.match(r"[\s>]*+#{1,6}\s", self.line(number)) or re.fullmatch(
-            r" *+(=++|-++) *+", self.line(number + 1)
-        )
-        return plain(self.line(number)) if is_heading and number not in self.code_lines else None
+        is_heading = any(isinstance(block, Heading) and block.line == number for block in self.blocks)
+        return plain(self.line(number)) if is_heading else None
+
+
+def is_plain_code(language: str, code: str) -> bool:
+    """Whether its comments start with `#`, and it has no long string or here-document, in which they would be data."""
+    return language in ("python", "py", "pycon", "bash", "sh", "shell") and not re.search("\"\"\"|'''|<<", code)
 
 
 class Passage(Struct, frozen=True, dict=True):
@@ -74,8 +82,14 @@ class RstPage(TextPage):
         return parse_rst(self.lines)
 
     @cached_property
-    def code_lines(self) -> set[int]:
-        return {number for number, kind in self.rst.kinds.items() if kind == "verbatim"}
+    def verbatim_lines(self) -> set[int]:
+        lines = {number for number, kind in self.rst.kinds.items() if kind == "verbatim"}
+        for directive in self.rst.directives:
+            body = list(takewhile(lambda n: self.rst.kinds.get(n) in ("verbatim", "blank"), count(directive.line + 1)))
+            is_code = "code" in directive.name or directive.name in ("parsed-literal", "raw")
+            if not is_code or is_plain_code(directive.argument, "\n".join(map(self.line, body))):
+                lines.difference_update(body)
+        return lines
 
     def title_at(self, number: int) -> str | None:
         return self.rst.titles.get(number)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from docsbot.model.paths import join
+from docsbot.model.paths import PAGE_SUFFIXES, join
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
@@ -92,7 +92,9 @@ class DocsTree:
 
     @cached_property
     def _referenced_titles(self) -> set[str]:
-        lines = (line for _, _, line in self.files.grep("[^ #]#[^ #]|`_|:ref:", f"{self.settings.root or '.'}/*"))
+        lines = (
+            line for _, _, line in self.files.grep("[^ #]#[^ #]|`_|:ref:", *(f"*{suffix}" for suffix in PAGE_SUFFIXES))
+        )
         names = [name for line in lines for found in _TITLE_REFERENCE.findall(line) for name in found if name]
         return {_letters(re.sub(r"-\d+$", "", name)) for name in names} | {_letters(name) for name in names}
 

@@ -35,13 +35,17 @@ class Version(Struct, frozen=True):
         """Oldest first. A directory with no number holds the version being written, so it is the newest."""
         return self.rank, not self.number, self.number, self.stage
 
+    @property
+    def is_prerelease(self) -> bool:
+        return self.stage[0] < len(_STAGES)
+
     def is_called(self, name: str) -> bool:
         """People write 2.9 for 2.9.0 and 2.7 for 2.7.1, with or without a `v`, or give the directory."""
         name = name.strip("/").lower()
         if name in (self.label.lower(), self.directory.lower(), basename(self.directory).lower()):
             return True
         before, named, after = split_version(name)
-        is_number = before in ("", "v") and not after and named.label[-1:].isdigit() and named.stage[0] == len(_STAGES)
+        is_number = before in ("", "v") and not after and named.label[-1:].isdigit() and not named.is_prerelease
         is_precise = len(named.number) >= min(2, len(self.number))
         return bool(self.number) and is_number and is_precise and _starts_with(self.number, named.number)
 
@@ -117,8 +121,10 @@ def _rank(version: Version, listed: Sequence[Version]) -> int:
     """A release that is not listed follows the one before it by number, so the list need not grow with each."""
     if (place := _listed_at(version, listed)) is not None:
         return place
-    earlier = [n for n, each in enumerate(listed) if each.order < version.order]
-    return max(earlier, key=lambda n: listed[n].order, default=-bool(listed)) if version.number else len(listed)
+    releases = [
+        n for n, each in enumerate(listed) if each.number and not each.is_prerelease and each.order < version.order
+    ]
+    return max(releases, default=-bool(listed)) if version.number else len(listed)
 
 
 def _version(directory: str, pattern: str) -> Version:

@@ -53,6 +53,8 @@ LAYOUTS = {
     ),
     "the newest around the others": (None, [AROUND], pages("docs/archive/v0")),
     "the newest beside the others": (None, [under("manual", "release-1.0", "release-1.1", "next")], {}),
+    "a rolling version after the current one": (None, [under("content", "2.9", "2.18", "docs", "2-edge")], {}),
+    "a released and an unreleased directory": (None, [under("manual", "v1.0", "v1.1-rc1", "latest", "next")], {}),
     "a neighbour that starts with a digit": (None, [under("my [docs]", "1.0", "2.0")], pages("my [docs]/2023-survey")),
 }
 
@@ -155,3 +157,12 @@ def test_any_tree_gives_sets_of_real_directories_that_share_none(entries):
     assert len(directories) == len(set(directories))
     assert all(len(found.directories) > 1 for found in sets)
     assert all(any(path.startswith(f"{directory}/") for path in paths) for directory in directories)
+
+
+@pytest.mark.parametrize("page", ["CHANGELOG.md", "about/release-notes/index.md", "09-whats-new.mdx"])
+def test_each_versions_release_notes_stay_its_own(repo, page):
+    repo.commit(pages("docs/v1", "docs/v2", names=["install.md", "usage.md", page]))
+    init(repo, "--no-workflows")
+    repo.propose({}, pages("docs/v1", text=EDITED, names=["install.md", page]))
+    repo.docsbot("sync", "--base", "main")
+    assert (repo.read("docs/v2/install.md"), repo.read(f"docs/v2/{page}")) == (EDITED, TEXT)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout
+from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout, release_notes
 from docsbot.git import Commit
 from docsbot.git.history import all_paths
 from docsbot.model.errors import DocsbotError, UnreadableFileError
@@ -52,7 +52,7 @@ def choose(snapshot: Commit) -> Choice:
     sample = _sample(snapshot, sets[0].directories[-1])
     has_tables = _has_support_tables(sample, ascend)
     preset = _preset_for(sets[0], has_tables)
-    versions = _versions(snapshot, DocsLayout(tuple(sets), layout.archives), _preset(preset).versions)
+    versions = _versions(snapshot, DocsLayout(tuple(sets), layout.archives), paths, _preset(preset).versions)
     if not preset:
         versions["policy"] = "all" if has_tables else "forward"
     words = {key: getattr(ascend.support, key) for key in ("labels", "supported", "unsupported")}
@@ -82,16 +82,18 @@ def _preset_for(main: VersionSet, has_tables: bool) -> str | None:
     return "docusaurus" if main.parent.endswith("versioned_docs") else None
 
 
-def _versions(snapshot: Commit, layout: DocsLayout, preset: VersionSettings) -> dict[str, Any]:
+def _versions(snapshot: Commit, layout: DocsLayout, paths: Sequence[str], preset: VersionSettings) -> dict[str, Any]:
     main, *others = map(_patterns, layout.sets)
     wanted = {directory for found in layout.sets for directory in found.directories}
     caught = _directories(snapshot, [pattern for patterns in (main, *others) for pattern in patterns])
     around = tuple(f"{directory}/" for found in layout.sets for directory in found.unnumbered)
     versions = {
         "dirs": main if _directories(snapshot, preset.dirs) != set(layout.sets[0].directories) else [],
+        "order": layout.sets[0].order,
         "other_sets": others,
         "frozen": sorted(caught - wanted),
-        "exclude": [f"{glob.escape(archive)}/*" for archive in layout.archives if archive.startswith(around)],
+        "exclude": [f"{glob.escape(archive)}/*" for archive in layout.archives if archive.startswith(around)]
+        + release_notes(paths, layout.sets),
     }
     return {key: value for key, value in versions.items() if value}
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from glob import escape
 from itertools import pairwise
 from posixpath import basename, dirname, join, splitext
 
@@ -18,18 +19,11 @@ _NOT_COPIES = re.compile(
     r"(?i)_?(?:blogs?|posts|news|changelogs?|release[_-]?notes|node_modules|vendor|third[_-]?party"
     r"|tests?|testdata|_?fixtures_*)"
 )
-_NEWEST_NAMES = (
-    "next",
-    "dev",
-    "develop",
-    "devel",
-    "main",
-    "master",
-    "nightly",
-    "edge",
-    "unreleased",
-    "current",
-    "latest",
+# Directories with no number, in the order of their releases.
+_RELEASED_NAMES = ("docs", "stable", "latest", "current")
+_UNRELEASED_NAMES = ("edge", "next", "dev", "develop", "devel", "main", "master", "nightly", "unreleased")
+_RELEASE_NOTES = re.compile(
+    r"(?i)(?:\d+[_-])?(?:change[_-]?logs?|changes|releases?[_-]?notes?|whats[_-]?new)(?:\.\w+)?"
 )
 _SECONDARY = {"i18n", "translations", "locale", "locales", "includes", "partials", "snippets"}
 _FRONT_PAGES = ("index", "_index", "readme")
@@ -48,6 +42,16 @@ class VersionSet(Struct, frozen=True):
     @property
     def directories(self) -> tuple[str, ...]:
         return (*self.numbered, *self.unnumbered)
+
+    @property
+    def order(self) -> list[str]:
+        """The directories that follow the numbered releases, if their names alone would not put them in order."""
+        versions = {directory: split_version(basename(directory))[1] for directory in self.numbered}
+        # `2-edge` is the next release of the line 2, and so comes after 2.18.
+        lines = {version.number[:1] for version in versions.values() if len(version.number) > 1}
+        rolling = [name for name, version in versions.items() if version.is_prerelease and version.number in lines]
+        released = [directory for directory in self.unnumbered if basename(directory) in _RELEASED_NAMES]
+        return list(dict.fromkeys([*released, *rolling, *self.unnumbered])) if rolling or self.unnumbered[1:] else []
 
     @property
     def numbers(self) -> set[tuple[int, ...]]:
@@ -91,6 +95,18 @@ def find_layout(paths: Iterable[str]) -> DocsLayout:
     return DocsLayout(tuple(_one_owner_each(sets)), tuple(archives))
 
 
+def release_notes(paths: Iterable[str], sets: Iterable[VersionSet]) -> list[str]:
+    """Globs, within a version, for the pages in which each version tells of its own release."""
+    tops = [f"{directory}/" for found in sets for directory in found.directories]
+    globs = set()
+    for path in paths:
+        top = max((top for top in tops if path.startswith(top)), key=len, default=None)
+        names = path.removeprefix(top).split("/") if top else []
+        if depth := next((n for n, name in enumerate(names, 1) if _RELEASE_NOTES.fullmatch(name)), 0):
+            globs.add(escape("/".join(names[:depth])) + "/*" * (depth < len(names)))
+    return sorted(globs)
+
+
 def _numbered_groups(tree: _Tree) -> tuple[Mapping[tuple[str, str], list[str]], list[str]]:
     groups, archives = defaultdict(list), set()
     for directory in tree.directories:
@@ -111,7 +127,7 @@ def _version_prefix(name: str) -> str | None:
     if rest or not version.number or not re.fullmatch("([A-Za-z][A-Za-z_-]*)?", prefix):
         return None
     is_date = re.match(r"(?:19|20)\d\d[_-]", name.removeprefix(prefix))
-    has_parts = "." in name or (prefix and len(version.number) > 1 and not is_date)
+    has_parts = "." in name or version.is_prerelease or (prefix and len(version.number) > 1 and not is_date)
     return prefix if has_parts or _SAYS_VERSION.search(prefix) else None
 
 
@@ -140,7 +156,7 @@ def _unnumbered(tree: _Tree, parent: str, newest: set[str], suffixes: tuple[str,
     def likeness(directory: str, wanted: set[str]) -> float:
         return len(tree.names(directory, suffixes) & wanted) / max(len(wanted), 1)
 
-    siblings = (join(parent, name) for name in _NEWEST_NAMES)
+    siblings = (join(parent, name) for name in (*_RELEASED_NAMES, *_UNRELEASED_NAMES))
     if named := tuple(directory for directory in siblings if likeness(directory, newest) >= 0.5):
         return named
     wanted = newest if parent.endswith("versioned_docs") else _without_front_pages(newest)

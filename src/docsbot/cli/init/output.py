@@ -57,9 +57,9 @@ SET_SOURCE = Message(
     "例如 `git+https://HOST/OWNER/docsbot@COMMIT`。",
 )
 SET_TOKEN = Message(
-    "Add an account for the bot as a Developer, and store its token as the secret `DOCSBOT_TOKEN`. "
+    "Add an account for the bot as a Maintainer, and store its token as the secret `DOCSBOT_TOKEN`. "
     "If strangers open pull requests, prefer `docsbot serve`: forks' jobs have been reported to read secrets.",
-    "为机器人添加一个 Developer 账号，并把它的令牌保存为密钥 `DOCSBOT_TOKEN`。"
+    "为机器人添加一个 Maintainer 账号，并把它的令牌保存为密钥 `DOCSBOT_TOKEN`。"
     "如有外部贡献者提交 PR，建议改用 `docsbot serve`：曾有报告称 fork 的任务能读到密钥。",
 )
 FIT_PROBE = Message("Fit the runner and the framework in {path}.", "按项目情况修改 {path} 中的运行环境和框架。")

@@ -14,6 +14,7 @@ _ABOUT = {
     "dirs": Message(
         "One directory for each version. One with no number is the newest.", "每个版本一个目录，不带版本号的视为最新。"
     ),
+    "order": Message("These follow the numbered releases, oldest first.", "以下目录排在带编号的版本之后，由旧到新。"),
     "other_sets": Message("Each of these is compared only within itself.", "以下每组目录只在组内互相比较。"),
     "frozen": Message("Never checked, never written.", "既不检查，也不写入。"),
     "exclude": Message("Files that are not copied between versions.", "不在版本间同步的文件。"),

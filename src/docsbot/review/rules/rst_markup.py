@@ -89,8 +89,8 @@ def single_backticks(page: RstPage) -> Iterator[Violation]:
             # A role can follow its text too, and a title in italics is what the marks are for.
             is_meant = passage.text.startswith(":", markup.end) or re.search("[A-Za-z] [A-Za-z]", markup.content)
             if is_code and not (is_meant or _repairs(passage, markup) or passage.is_csv_row):
-                edits = [insert(*passage.place(offset), "`") for offset in markup.inner]
-                yield violation(edits[0].line, SINGLE, *edits, right=f"``{markup.content}``")
+                # Some authors do want the italics, so this is not fixed for them.
+                yield violation(passage.place(markup.start)[0], SINGLE, right=f"``{markup.content}``")
 
 
 @rule(

@@ -77,7 +77,7 @@ def trailing_space(page: TextPage) -> Iterator[Violation]:
         if (end := len(line.rstrip(" \t"))) < len(line):
             if line.endswith("  ") and number in page.hard_breaks:
                 yield violation(number, HARD_BREAK, tag="<br>")
-            elif number not in page.code_lines:
+            elif number not in page.verbatim_lines:
                 # After a backslash, the space is what keeps it from escaping the line break.
                 edit = None if line.endswith("\\", 0, end) else TextEdit(number, end, len(line), "")
                 yield violation(number, TRAILING_SPACE, edit)
