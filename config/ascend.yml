@@ -47,7 +47,10 @@ evidence:
       "Ascend910B[1-4]*": Atlas A2 训练系列产品
       "Ascend910_93*": Atlas A3 训练系列产品
       "Ascend950DT*": Ascend 950DT
-      "Ascend910B": Atlas 训练系列产品
+      "Ascend910[AB]": Atlas 训练系列产品
+      "Ascend910Pro[AB]": Atlas 训练系列产品
+      "Ascend910PremiumA": Atlas 训练系列产品
+    fallback_notes: [回退至CPU执行, fall back to CPU, fall back to the CPU]
     environment: {TORCH_NPU_FALLBACK_CPU_DISABLE: "1"}
 
 bot:

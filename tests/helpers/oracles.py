@@ -16,7 +16,8 @@ def _words(text):
 
 
 def _code(text):
-    """A comment is prose."""
+    """A comment is prose, and the spaces at the end of a line are the subject of a rule."""
+    text = re.sub(r"(?m)[ \t]+$", "", text)
     return re.sub(r"(?m)^\s*# .*", lambda comment: _words(comment[0]), text).rstrip("\n")
 
 

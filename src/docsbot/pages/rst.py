@@ -112,7 +112,7 @@ def _read(page: Outline, lines: Sequence[str], number: int) -> tuple[LineKind, i
     if _is_title(page, lines, number):
         page.titles[number] = text
         return "title", number + 1
-    if text.endswith("::") and number < len(lines) and not lines[number].strip():
+    if text.endswith("::") and number < len(lines) and (text == "::" or not lines[number].strip()):
         return "text", _end_of_block(lines, number, indent + 2 * is_bullet(line))
     return "text", number
 

@@ -40,7 +40,10 @@ def _has_mapping_pages(review: Review) -> bool:
 # Where two fixes overlap, that of the earlier rule is offered.
 _MODULES: dict[str, Callable[[Review], bool]] = {
     "review.rules.outdated": _may_be_outdated,
-    **{f"review.rules.{name}": _has_versions for name in ("mirror", "support", "support_form", "support_losses")},
+    **{
+        f"review.rules.{name}": _has_versions
+        for name in ("mirror", "support", "support_form", "support_tables", "support_losses")
+    },
     **{f"review.rules.{name}": _always for name in ("evidence", "files")},
     **{f"projects.paddle.rules.api_{name}": _has_api_pages for name in ("names", "parameters", "examples")},
     **{f"review.rules.rst_{name}": _has_styled_pages for name in ("references", "labels", "markup", "blocks")},
