@@ -51,6 +51,8 @@ class StandIn(Server):
         self.merge_rules = set()
         """Of `threads`, `signatures`, `queue` and `status`."""
         self.private = set()
+        self.public = set()
+        """Those that git may read with no token."""
         self.hidden = set()
         """Private forks, which the token cannot see."""
         self.repositories = set()
@@ -177,7 +179,7 @@ class StandIn(Server):
 
     def _git(self, request, repository, action):
         token = b64decode(request.headers.get("Authorization", "").removeprefix("Basic ")).decode().partition(":")[2]
-        if token not in self.tokens:
+        if token not in self.tokens and repository not in self.public:
             return 401, b"", {"WWW-Authenticate": 'Basic realm="git"'}
         if not self.can_see(repository):
             return 404, b"", {}

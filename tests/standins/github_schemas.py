@@ -70,6 +70,11 @@ def _check_value(value, holder, *, whole):
 def _closed(schema, whole):
     """The schema with no room for a misspelt key. The stand-in's answers need not be `whole`."""
     schema = {key: value for key, value in _resolved(schema).items() if whole or key != "required"}
+    if len(parts := [_resolved(part) for part in schema.get("allOf", ())]) > 1 and all(
+        "properties" in p for p in parts
+    ):
+        # Closed one by one, each part would refuse the other's keys.
+        schema = {"properties": {name: field for part in parts for name, field in part["properties"].items()}}
     if "properties" in schema:
         fields = {name: _closed(field, whole) for name, field in schema["properties"].items()}
         schema = {"additionalProperties": False, **schema, "properties": fields}

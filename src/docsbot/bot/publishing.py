@@ -67,8 +67,10 @@ class Published(Struct, frozen=True):
     """The summary shows, and says that the token may not set the status."""
 
 
-def publish(writer: Writer, report: Report, change: Change, settings: Settings, *, retry: bool = False) -> Published:
-    """With `retry`, what the forge once refused is sent again."""
+def publish(
+    writer: Writer, report: Report, change: Change, settings: Settings, *, failures: str, retry: bool
+) -> Published:
+    """`failures` is for the summary to remember. With `retry`, what the forge once refused is sent again."""
     _remove_repeats(writer)
     last = next((record for _, record in records(writer.conversation, Summary)), Summary())
     record, text, new = Summary(), "", list[InlineDraft]()
@@ -76,7 +78,9 @@ def publish(writer: Writer, report: Report, change: Change, settings: Settings, 
         refused_before = last.unplaced if last.head == writer.conversation.pull.head_sha and not retry else ()
         found = inline_drafts(report, change, writer.forge.fence)
         shown, new, unplaced = _publish_inline(writer, found, refused_before, settings)
-        record = replace(summary_record(writer, settings), unplaced=unplaced, failing=_failing(report))
+        record = replace(
+            summary_record(writer, settings), unplaced=unplaced, failing=_failing(report), failures=failures
+        )
         text = _summary_text(writer, report, settings, record, shown)
 
     def summarise(status_refused: bool) -> None:

@@ -11,15 +11,16 @@ from docsbot.bot import results, state
 from docsbot.bot.commands.context import CommandContext
 from docsbot.bot.commands.dispatch import Dispatcher
 from docsbot.bot.evidence import EvidenceCollector
-from docsbot.bot.fetch import FetchedPull, fetch_pull
+from docsbot.bot.fetch import FetchedPull, downloading, fetch_pull
 from docsbot.bot.publishing import Published, publish, publish_status, publish_summary, status_of, summary_record
 from docsbot.bot.triage.unlabel import remove_stale_label
 from docsbot.bot.writer import OutdatedError, Writer
 from docsbot.evidence.inputs import Evidence, EvidenceRequest
 from docsbot.forges.protocol import Conversation, Forge, InlineComment, PullRequest, Status
 from docsbot.forges.transport import OutcomeUnknownError, TemporaryError
+from docsbot.git.clones import open_clone
 from docsbot.git.history import DefaultBranch
-from docsbot.git.remote import Clone, open_clone
+from docsbot.git.remote import Clone
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Trusted, quote
 from docsbot.model.report import Report
@@ -98,13 +99,14 @@ class _Update:
         self.fetches: dict[tuple[str, str], FetchedPull] = {}
         self.dispatcher = Dispatcher()
         self.results_posted = False
+        self.test_failures = ""
         self.waits_for_push = 0
 
     def run(self) -> ReviewOutcome:
         setbacks, in_doubt, deadline = 0, False, time.monotonic() + GIVE_UP_SECONDS
         while True:
             try:
-                with ExitStack() as resources:
+                with downloading(), ExitStack() as resources:
                     outcome = self._pass(resources)
             except OutcomeUnknownError as error:
                 setbacks += 1
@@ -134,7 +136,9 @@ class _Update:
         report = self._report(writer, fetched, resources)
         if report is None or self._answer(writer, CommandContext(writer, fetched, report, self.dispatcher.pushes)):
             return None
-        published = publish(writer, report, fetched.change, self.settings, retry=self.dispatcher.rechecked)
+        published = publish(
+            writer, report, fetched.change, self.settings, failures=self.test_failures, retry=self.dispatcher.rechecked
+        )
         remove_stale_label(writer, fetched, report)
         return self._outcome(pull, report, published)
 
@@ -152,11 +156,15 @@ class _Update:
         conversation = writer.conversation
         default_name = partial(fetched.clone.remote_default_branch, self.forge.remote(conversation.pull.repository))
         news: list[state.StoredResults] = []
+        self.test_failures = ""
 
         def gather(request: EvidenceRequest) -> Evidence:
             news.extend(filter(None, [results.news(self.options.handover, conversation, request.apis)]))
             collector = EvidenceCollector(self.forge, conversation, self.settings, self.options.cache, resources)
-            return collector.gather(request, results.runs_in([*results.remembered(conversation), *news]))
+            runs = results.runs_in([*results.remembered(conversation), *news])
+            evidence = collector.gather(request, runs, self.options.handover)
+            self.test_failures = collector.failures
+            return evidence
 
         inputs = ReviewInputs(
             description=conversation.pull.description,

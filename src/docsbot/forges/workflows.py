@@ -7,6 +7,7 @@ from textwrap import indent
 from docsbot.model.errors import DocsbotError
 
 PROBE_WORKFLOW = "docsbot-probe.yml"
+FRAMEWORK_WORKFLOWS = (PROBE_WORKFLOW,)
 DOCTOR_WORKFLOW = "docsbot-doctor.yml"
 UNREVIEWED_WORKFLOW = "docsbot-unreviewed.yml"
 SOURCE_VARIABLE = "DOCSBOT_SOURCE"
@@ -37,5 +38,5 @@ def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> di
         .replace("__INSTALL__", install)
         .replace("__DOCSBOT_SOURCE__", source)
         for file in sorted((folder / forge / "workflows").glob("*.yml"))
-        if probe or file.name != PROBE_WORKFLOW
+        if probe or file.name not in FRAMEWORK_WORKFLOWS
     }

@@ -9,7 +9,7 @@ from docsbot.model.settings.section import Section
 
 class BotSettings(Section, frozen=True):
     trial: bool = False
-    """Comment as usual, but never fail a pull request. Triage writes nothing."""
+    """Post the summary, but never fail a pull request. Triage writes nothing."""
     comment: bool = True
     """Without it the bot only sets the status and answers commands."""
     status: bool = True
