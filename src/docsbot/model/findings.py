@@ -14,6 +14,7 @@ Tag = Literal[
     "differs",  # Each copy has an edit, and they disagree.
     "moved",  # The target branch keeps the edited pages elsewhere.
     "superseded",  # The target branch has the edits already.
+    "loss",  # It asks whether something that the table of edits shows as gone was meant to go.
     "evidence",  # It is about a claim. Only a maintainer can accept that.
     "untested",  # It repeats a verdict that the table of claims shows.
     "test failed",
@@ -47,6 +48,8 @@ class Violation(Struct, frozen=True):
     target: str | None = None
     key: str | None = None
     """What tells it from others on the two sides of a change, where its API and message do not."""
+    syncs: bool = False
+    """Whether sync would cure it."""
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -61,4 +64,5 @@ class Finding(Struct, frozen=True, kw_only=True):
     suggestion: str | None = None
     """Replaces the lines from `line` to `end_line`."""
     message: Text
+    syncs: bool = False
     tags: tuple[Tag, ...] = ()

@@ -116,6 +116,7 @@ def _findings(page: DocsPage, violations: Sequence[Found], settings: Settings) -
                 target=first.target,
                 suggestion=text,
                 message=sentences(*messages),
+                syncs=all(found.syncs for _, found in group),
                 tags=rule.tags,
             )
         )
