@@ -13,6 +13,7 @@ from docsbot.bot.state import MARKER_START
 from docsbot.forges import FORGES
 from docsbot.forges.events import Webhook
 from docsbot.server.database import Database, problem_of
+from docsbot.server.health import Health
 from docsbot.server.jobs import Job
 from docsbot.server.queue import JobQueue
 from docsbot.server.settings import ServerSettings
@@ -24,7 +25,7 @@ log = logging.getLogger("docsbot")
 
 
 def create_app(settings: ServerSettings, database: Database, queue: JobQueue) -> Flask:
-    app = Flask(__name__, static_folder=None)
+    app, health = Flask(__name__, static_folder=None), Health(database)
 
     @app.post("/webhooks/<forge>")
     def receive(forge: str) -> Response:
@@ -43,8 +44,8 @@ def create_app(settings: ServerSettings, database: Database, queue: JobQueue) ->
         return _answer(202, outcome)
 
     @app.get("/healthz")
-    def health() -> Response:
-        database.ping()
+    def healthz() -> Response:
+        health.check()
         return _answer(200, "ok")
 
     @app.errorhandler(HTTPException)
@@ -55,6 +56,7 @@ def create_app(settings: ServerSettings, database: Database, queue: JobQueue) ->
 
     @app.errorhandler(SQLAlchemyError)
     def unavailable(error: SQLAlchemyError) -> Response:
+        health.doubt()
         log.error("the database cannot be used: %s", problem_of(error))
         return _answer(503, "the database cannot be used")
 

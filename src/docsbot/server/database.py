@@ -1,5 +1,6 @@
 """The database, and the one table that docsbot keeps in it beside the queue's."""
 
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,14 @@ _NOTES = sa.Table(
     sa.Column("value", sa.Text, nullable=False),
 )
 _POSTGRESQL_OPTIONS = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
+_SQLITE_CACHE_KIB = 128
+
+
+@sa.event.listens_for(sa.Engine, "connect")
+def _limit_page_cache(connection: object, _: object) -> None:
+    """Each pooled connection, the queue's too, would fill 2 MB as the history grows. The system caches the file."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KIB}")
 
 
 class Database:

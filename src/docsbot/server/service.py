@@ -1,5 +1,6 @@
 """Starting the parts of the server in order, and stopping them."""
 
+import gc
 import logging
 import os
 import signal
@@ -31,7 +32,7 @@ from docsbot.server.workers import MISSED_BEATS, Heartbeat, sole_use
 GRACE_SECONDS = 20
 TICK_SECONDS = 60
 TIDY_SECONDS = 3600
-
+GARBAGE_THRESHOLD = 2000
 
 log = logging.getLogger("docsbot")
 
@@ -48,6 +49,7 @@ def serve(host: str, port: int, environment: Mapping[str, str]) -> NoReturn:
         queue.start(Work(settings, database, queue, cache).perform, settings.hosts, settings.jobs_at_once)
         app = create_app(settings, database, queue)
         server = create_server(app, sockets=[listener], max_request_body_size=MAX_BODY_BYTES, ident="docsbot")
+        _collect_garbage_often()
         with suppress(KeyboardInterrupt):
             _queue_due_jobs(settings, queue, started=heartbeat.worker)
             _repeat(partial(heartbeat.watch, queue), settings.takeover_seconds / MISSED_BEATS)
@@ -71,6 +73,13 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise DocsbotError(f"cannot listen on {host}, port {port}: {error}") from None
+
+
+def _collect_garbage_often() -> None:
+    """Each statement and request leaves cycles behind, and a command's own settings would hardly ever look for them."""
+    gc.freeze()  # What start-up made stays for good. Left out, it neither slows a full collection nor puts one off.
+    gc.collect()
+    gc.set_threshold(GARBAGE_THRESHOLD)
 
 
 def _announce(settings: ServerSettings, listener: socket.socket, worker: str) -> None:

@@ -11,12 +11,14 @@ from msgspec import Struct
 from docsbot.bot.fetch import fetch_pull, governing_text
 from docsbot.forges.protocol import Forge, PullRequest
 from docsbot.git import Commit
-from docsbot.git.remote import Clone, open_clone
+from docsbot.git.clones import open_clone
+from docsbot.git.remote import Clone
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings.loading import load_settings
 from docsbot.server.database import Database
 from docsbot.server.jobs import Job, digest
 from docsbot.server.queue import JobQueue
+from docsbot.server.refusals import refused_reviews
 from docsbot.site.change import VersionedChange
 from docsbot.site.versions import find_sets
 
@@ -59,6 +61,9 @@ def sweep(job: Job, forge: Forge, cache: Path, database: Database, queue: JobQue
                     queued += queue.add(review, state, delay=queued * spacing)
             # Last, so that a sweep that is killed sees the gain again.
             database.note(_TOPIC, key, msgspec.json.encode(now).decode())
+    open_numbers = {pull.number for pulls in by_branch.values() for pull in pulls}
+    for review, cause in refused_reviews(database, job, open_numbers):
+        queued += queue.add(review, cause, delay=queued * spacing)
     return queued
 
 

@@ -13,13 +13,14 @@ from sqlalchemy.exc import SQLAlchemyError
 from docsbot.bot.review import Options, update_pull_request
 from docsbot.bot.triage.run import triage_repository
 from docsbot.forges.protocol import Forge
-from docsbot.forges.transport import TemporaryError
+from docsbot.forges.transport import AccessError, ForbiddenError, NotFoundError, TemporaryError
 from docsbot.model.errors import DocsbotError
 from docsbot.render.digest import digest_text
 from docsbot.server.cache import GitCache
 from docsbot.server.database import Database, problem_of
 from docsbot.server.jobs import Job, restored
 from docsbot.server.queue import Ending, JobQueue
+from docsbot.server.refusals import forget_refusal, remember_refusal
 from docsbot.server.settings import ServerSettings
 from docsbot.server.sweep import sweep
 
@@ -76,7 +77,7 @@ class Work(Struct, frozen=True):
         forge = self.settings.hosts[job.forge].forge(job.repository)
         match job.kind:
             case "review":
-                return _review(forge, job.number, cache)
+                return self._review(job, forge, cache)
             case "run":
                 numbers = forge.pulls_of_run(*job.head[:2]) if job.head else []
                 for number in numbers:
@@ -88,12 +89,16 @@ class Work(Struct, frozen=True):
             case "triage":
                 return _triage(forge, cache)
 
-
-def _review(forge: Forge, number: int, cache: Path) -> str:
-    outcome = update_pull_request(forge, number, Options(cache=cache))
-    if outcome.forbidden:
-        raise DocsbotError(f"the token is not allowed to {' or '.join(outcome.forbidden)}")
-    return f"{outcome.status.state if outcome.status else outcome.pull.state} at {outcome.pull.head_sha[:12]}"
+    def _review(self, job: Job, forge: Forge, cache: Path) -> str:
+        forget_refusal(self.database, job)
+        try:
+            outcome = update_pull_request(forge, job.number, Options(cache=cache))
+            if outcome.forbidden:
+                raise ForbiddenError(f"the token is not allowed to {' or '.join(outcome.forbidden)}")
+        except (AccessError, NotFoundError):  # A forge hides what a token may not see.
+            remember_refusal(self.database, job)
+            raise
+        return f"{outcome.status.state if outcome.status else outcome.pull.state} at {outcome.pull.head_sha[:12]}"
 
 
 def _triage(forge: Forge, cache: Path) -> str:
