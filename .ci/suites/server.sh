@@ -26,3 +26,5 @@ export DOCSBOT_TEST_POSTGRESQL=postgresql://docsbot:$password@127.0.0.1:$port
 # GitCode's recorded deliveries belong to their authors, so they are used only where a copy lies beside the project.
 export DOCSBOT_TEST_GITCODE_SAMPLES=${DOCSBOT_TEST_GITCODE_SAMPLES:-../shared/reference/gitcode-samples}
 .venv/bin/pytest -q -m slow tests/server tests/e2e/test_serve_crashes.py "$@"
+# Fails if memory still grows between 2,000 and 8,000 deliveries.
+.venv/bin/python -m benchmarks.memory
