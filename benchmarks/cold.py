@@ -121,7 +121,9 @@ def main():
     with TemporaryDirectory() as scratch, STAND_INS["github"](Path(scratch, "forge")) as forge:
         source = options.repo or generate(Path(scratch, "site"), pages=500, entries=10).path
         changed, lock = start_site(forge, source, options.base, options.head), Path(scratch, "lock")
-        subprocess.run(["npm", "install", "--silent", "--package-lock-only", "--prefix", lock, PACKAGES[0]], check=True)
+        lock.mkdir()
+        (lock / "package.json").write_text('{"name": "tools"}')
+        subprocess.run(["npm", "install", "--silent", "--package-lock-only", PACKAGES[0]], cwd=lock, check=True)
         for _ in range(max(1, options.runs)):
             pull = forge.open_pull(changed)
             with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
