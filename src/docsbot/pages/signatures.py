@@ -1,11 +1,18 @@
 """Signatures as docs write them, which is close to Python but seldom valid Python."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
 
 from msgspec import Struct
 
 # What may stand before the name: comments, imports, a prompt, and `out =`.
 _PREAMBLE = r"(?:\s|#.*+|@|>>>|(?:import|from) .*+|\w++ *+=)*+"
+_MARKS = r"""'[^'\n]*+'|"[^"\n]*+"|#.*|[][(){},，（）]"""
+_PAIRS = {")": "(", "）": "(", "]": "[", "}": "{"}
+
+Flaw = Literal["brackets", "full-width", "stars", "repeated", "comma"]
 
 
 class Parameter(Struct, frozen=True):
@@ -14,6 +21,15 @@ class Parameter(Struct, frozen=True):
     default: str | None = None
     stars: int = 0
     line: int = 1
+    is_keyword_only: bool = False
+    is_positional_only: bool = False
+    is_bracketed: bool = False
+    """Optional in Sphinx's notation, `f(a[, b])`, which need not give a default."""
+    written: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.written or "*" * self.stars + self.name + ("" if self.default is None else f"={self.default}")
 
 
 class Signature(Struct, frozen=True):
@@ -22,48 +38,139 @@ class Signature(Struct, frozen=True):
     column: int
     """Where the name starts."""
     parameters: tuple[Parameter, ...] | None
-    """None for a property, and when the brackets do not close."""
+    """None when no brackets follow the name. Of a flawed signature, as many as can be made out."""
     keyword: str = ""
     """A `class ` or `def ` written before the name."""
+    written: str = ""
+    """All from the end of the name to the closing bracket."""
+    flaw: Flaw | None = None
+    is_abridged: bool = False
+    """It has more parameters than can be read, as in `f(a, ...)`."""
 
     @property
     def names(self) -> list[str]:
         return [parameter.name for parameter in self.parameters or ()]
 
     @property
+    def is_read_whole(self) -> bool:
+        """Whether writing the parameters out again would give all that is written, but for punctuation."""
+        written, read = self.written, "".join(write_parameters(self.parameters or ()))
+        return re.sub(r"[\s(),（），]", "", written) == re.sub(r"[\s(),（），]", "", read)
+
+    @property
+    def end_line(self) -> int:
+        return self.line + self.written.count("\n")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may stand for more parameters than it names."""
+        return self.is_abridged or any(parameter.stars for parameter in self.parameters or ())
+
+    @property
     def takes_any_keyword(self) -> bool:
-        return any(parameter.stars == 2 for parameter in self.parameters or ())
+        return self.is_abridged or any(parameter.stars == 2 for parameter in self.parameters or ())
+
+
+class _Piece(Struct, frozen=True):
+    """What stands between two commas."""
+
+    text: str
+    line: int
+    is_bracketed: bool
 
 
 def parse_signature(text: str, line: int = 1, column: int = 0) -> Signature | None:
     """The first signature in `text`, which starts at that line and column of its page."""
-    head = re.match(rf"{_PREAMBLE}((?i:class|def) +)?([A-Za-z_][\w.]*+)[ \t]*+([(（])?", text, re.ASCII)
+    head = re.match(rf"{_PREAMBLE}((?i:class|def) +)?([A-Za-z_][\w.]*+)[ \t]*+([(（]++)?", text, re.ASCII)
     if not head:
         return None
     above = text.count("\n", 0, head.start(2))
     column = head.start(2) - text.rfind("\n", 0, head.start(2)) - 1 + (0 if above else column)
-    parameters = _parameters(text[head.end() :], line + above) if head[3] else None
-    return Signature(head[2], line + above, column, parameters, head[1] or "")
+    if not head[3]:
+        return Signature(head[2], line + above, column, None, head[1] or "")
+    rest = text[head.end() :]
+    pieces, end, depth = _split(rest, line + above)
+    surplus = re.match(r"(?:[ \t]*+[)）])*+", rest[end:])
+    written = text[head.end(2) : head.end() + end + (surplus.end() if surplus else 0)].rstrip()
+    parameters = _parameters(pieces)
+    is_balanced = depth < 0 and len(head[3]) == 1 and not (surplus and surplus[0])
+    flaw = _flaw(written, pieces, parameters) if is_balanced else "brackets"
+    # If the last bracket closes an inner one, it may have been meant as the signature's.
+    is_unclear = depth > 0 or (depth == 0 and written.endswith(")"))
+    is_abridged = is_unclear or any(piece.text in ("...", "…") for piece in pieces)
+    return Signature(head[2], line + above, column, parameters, head[1] or "", written, flaw, is_abridged)
 
 
-def _parameters(text: str, line: int) -> tuple[Parameter, ...] | None:
-    found, depth, start = [], 0, 0
-    for mark in re.finditer(r"""'[^'\n]*+'|"[^"\n]*+"|#.*|[][(){},，（）]""", text):
-        depth += (mark[0] in "([{（") - (mark[0] in ")]}）")
-        if depth < 0 or (depth == 0 and mark[0] in ",，"):
-            piece = text[start : mark.start()]
-            if parameter := _parameter(piece, line):
-                found.append(parameter)
-            line, start = line + piece.count("\n"), mark.end()
-        if depth < 0:
-            return tuple(found)
-    return None
+def write_parameters(parameters: Sequence[Parameter]) -> list[str]:
+    """Each parameter as it is written, with the `/` and `*` markers that they need."""
+    pieces = []
+    for before, parameter in pairwise([None, *parameters, None]):
+        if before and before.is_positional_only and not (parameter and parameter.is_positional_only):
+            pieces.append("/")
+        if parameter and parameter.is_keyword_only and not (before and (before.is_keyword_only or before.stars)):
+            pieces.append("*")
+        pieces += [parameter.text] if parameter else []
+    return pieces
 
 
-def _parameter(text: str, line: int) -> Parameter | None:
-    text = re.sub(r"(?m)(?<!\S)#.*|\\", "", text)
-    named = re.match(r"\s*+(\*{0,2})([A-Za-z_]\w*)", text, re.ASCII)
-    if not named:  # The `*` and `/` markers, or nothing after a last comma.
-        return None
-    _, equals, default = text.partition("=")
-    return Parameter(named[2], default.strip() if equals else None, len(named[1]), line + named[0].count("\n"))
+def _split(text: str, line: int) -> tuple[list[_Piece], int, int]:
+    """The pieces after an opening bracket, where they end, and how many brackets are open there, or else -1."""
+    pieces: list[_Piece] = []
+    opened: list[str] = []
+    start = optional = 0
+
+    def cut(end: int) -> None:
+        nonlocal line
+        bare = re.sub(r"(?m)(?<!\S)#.*|\\$", "", text[start:end])
+        if bare.strip():
+            pieces.append(
+                _Piece(bare.strip(), line + bare.count("\n", 0, len(bare) - len(bare.lstrip())), optional > 0)
+            )
+        line += bare.count("\n")
+
+    for found in re.finditer(_MARKS, text):
+        mark = found[0]
+        if mark in ")）" and "(" not in opened:
+            cut(found.start())
+            return pieces, found.end(), len(opened) or -1
+        is_optional = mark == "[" and (
+            text[found.end() : found.end() + 1] == "," or text[start : found.start()] in ("", " ")
+        )
+        if not opened and (mark in ",，" or is_optional or (mark == "]" and optional)):
+            cut(found.start())
+            start, optional = found.end(), optional + (mark == "[") - (mark == "]")
+        elif mark in "([{（":
+            opened.append(mark.replace("（", "("))
+        elif opened and opened[-1] == _PAIRS.get(mark):
+            opened.pop()
+    # With no closing bracket, the signature goes no further than the line of its last parameter.
+    end = len(text) - len(text[start:].lstrip().partition("\n")[2])
+    cut(end)
+    return pieces, end, len(opened)
+
+
+def _parameters(pieces: Sequence[_Piece]) -> tuple[Parameter, ...]:
+    found: list[Parameter] = []
+    slash = max((index for index, piece in enumerate(pieces) if piece.text == "/"), default=-1)
+    is_after_star = False
+    for index, piece in enumerate(pieces):
+        text = piece.text.replace("\\", "")
+        if named := re.match(r"(\*{0,2})([A-Za-z_]\w*)", text, re.ASCII):
+            # A string keeps its backslashes. Elsewhere they only hide a star or an underscore from Sphinx.
+            default = re.sub(r"\\(?=[*_])", "", piece.text).partition("=")[2].strip() if "=" in text else None
+            kinds = (is_after_star and not named[1], index < slash, piece.is_bracketed)
+            found.append(Parameter(named[2], default, len(named[1]), piece.line, *kinds, piece.text))
+        is_after_star |= text.startswith("*")
+    return tuple(found)
+
+
+def _flaw(written: str, pieces: Sequence[_Piece], parameters: Sequence[Parameter]) -> Flaw | None:
+    if any(mark in "，（）" for mark in re.findall(_MARKS, written)):
+        return "full-width"
+    if sum(bool(re.match(r"\*(?!\*)", piece.text.replace("\\", ""))) for piece in pieces) > 1:
+        return "stars"
+    if len({parameter.name for parameter in parameters}) < len(parameters):
+        return "repeated"
+    # `x y`, and `a=1 b=2`.
+    runs_on = r"""\w++\s++\w|\w++ *+= *+(?:[-\w.]++|'[^']*+'|"[^"]*+")\s++\w++ *+=(?!=)"""
+    return "comma" if any(re.match(runs_on, p.written) and "lambda" not in p.written for p in parameters) else None

@@ -63,9 +63,8 @@ def test_parameters(text, expected):
     assert [(p.name, p.default) for p in parse_signature(text).parameters] == expected
 
 
-@pytest.mark.parametrize("text", ["torch.Tensor.real", "f(a, b=(1"])
-def test_a_property_and_an_unclosed_signature_have_no_parameter_list(text):
-    assert parse_signature(text).parameters is None
+def test_a_property_has_no_parameter_list():
+    assert parse_signature("torch.Tensor.real").parameters is None
 
 
 @given(st.lists(st.sampled_from([*OVERLOADED.split("\n"), "|", "[", "    code", "> | a |", "\r"])))
