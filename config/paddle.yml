@@ -21,6 +21,10 @@ review:
     example_marker: COPY-FROM
     optional: 可选
     required: [必选, 必需, 必须, 必填, required]
+  source:
+    repository: PaddlePaddle/Paddle
+    roots: [python, .]
+    may_omit: [name, out]
   mapping:
     dirs:
       - docs/guides/model_convert/convert_from_pytorch/api_difference
@@ -28,24 +32,25 @@ review:
     case_suffix: __upper
     # The list has changed over the years, and release branches keep theirs, so the names of every era are here.
     categories:
-      - {name: 无参数, difference: no-arguments}
-      - {name: 参数完全一致, difference: none, table: true}
+      - {name: 无参数, retired: true, difference: no-arguments}
+      - {name: 参数完全一致, retired: true, difference: none, table: true}
       - {name: API 完全一致}
       - {name: 仅 API 调用方式不一致, folder: invok_only_diff, example: true}
       - {name: 仅参数名不一致, difference: renamed, folder: args_name_diff, table: true}
       - {name: paddle 参数更多, aliases: [仅 paddle 参数更多], difference: more-in-target, folder: paddle_more_args, table: true}
       - {name: 参数默认值不一致, aliases: [仅参数默认值不一致], folder: args_default_value_diff, table: true}
       - {name: torch 参数更多, difference: more-in-source, folder: torch_more_args, table: true}
-      - {name: 参数不一致, table: true}
+      - {name: 参数不一致, retired: true, table: true}
       - {name: 输入参数用法不一致, folder: input_args_usage_diff, table: true}
       - {name: 输入参数类型不一致, folder: input_args_type_diff, table: true}
       - {name: 返回参数类型不一致, folder: output_args_type_diff, table: true}
       - {name: 组合替代实现, folder: composite_implement, example: true}
-      - {name: 涉及上下文修改}
-      - {name: 对应 API 不在主框架}
+      - {name: 涉及上下文修改, retired: true}
+      - {name: 对应 API 不在主框架, retired: true}
       - {name: API 别名}
       - {name: 可删除}
       - {name: 功能缺失}
+      - {name: 暂未分类}
     columns: [PyTorch, PaddlePaddle, 备注]
     source_package: torch
     ignored_arguments: [name, self]

@@ -11,8 +11,8 @@ from msgspec import Struct
 from docsbot.model.settings.review import ReviewSettings
 from docsbot.pages.markdown_blocks import CodeBlock, Heading, MarkdownBlock, hard_breaks, parse_blocks
 from docsbot.pages.markup import plain
-from docsbot.pages.rst import Outline, parse_rst
 from docsbot.pages.rst_inline import Markup, scan
+from docsbot.review.declaring_page import DeclaringPage
 from docsbot.review.page import DocsPage
 
 
@@ -68,7 +68,7 @@ class Passage(Struct, frozen=True, dict=True):
         return self.line + index, offset - self._line_starts[index]
 
 
-class RstPage(TextPage):
+class RstPage(TextPage, DeclaringPage):
     @classmethod
     def takes(cls, path: str, settings: ReviewSettings) -> bool:
         return path.endswith(".rst") and settings.covers(path)
@@ -76,10 +76,6 @@ class RstPage(TextPage):
     @property
     def underlined_titles(self) -> Collection[int]:
         return self.rst.titles
-
-    @cached_property
-    def rst(self) -> Outline:
-        return parse_rst(self.lines)
 
     @cached_property
     def verbatim_lines(self) -> set[int]:

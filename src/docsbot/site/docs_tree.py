@@ -9,8 +9,7 @@ from urllib.parse import unquote
 from docsbot.model.paths import PAGE_SUFFIXES, join
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
-from docsbot.pages.rst import Directive, Outline, label_in, parse_rst
-from docsbot.pages.signatures import Signature, parse_signature
+from docsbot.pages.rst import label_in
 
 _SPHINX_LABELS = ("genindex", "modindex", "py-modindex", "search")
 _LONGEST_FILE_NAME = 255
@@ -26,7 +25,6 @@ class DocsTree:
         self.version_links = settings.versions.links
         self._texts: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
-        self._signatures: dict[str, Signature | None] = {}
 
     def text(self, path: str) -> str:
         if path not in self._texts:
@@ -115,13 +113,6 @@ class DocsTree:
             return None
         return self.settings.api.url.replace("{page}", path.removeprefix(f"{self.settings.root}/").rpartition(".")[0])
 
-    def signature(self, api: str) -> Signature | None:
-        """As the API's own page gives it."""
-        if api not in self._signatures:
-            lines = self.text(path).split("\n") if (path := self.api_page(api)) else []
-            self._signatures[api] = first_signature(parse_rst(lines), lines)
-        return self._signatures[api]
-
     @cached_property
     def paths_by_name(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
@@ -137,21 +128,3 @@ class DocsTree:
 
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", unquote(name)).casefold()
-
-
-def _declares_the_page(directive: Directive) -> bool:
-    """A method under its bare name belongs to the page's class, and a module is no API."""
-    domain, _, kind = directive.name.partition(":")
-    is_member = kind.endswith(("method", "attribute", "property")) and "." not in directive.argument.partition("(")[0]
-    return domain == "py" and not kind.endswith("module") and not is_member
-
-
-def first_signature(outline: Outline, lines: list[str]) -> Signature | None:
-    directive = next(filter(_declares_the_page, outline.directives), None)
-    if not directive:
-        return None
-    last = directive.line
-    while outline.kinds.get(last + 1) == "verbatim":
-        last += 1
-    text = "\n".join([directive.argument, *lines[directive.line : last]])
-    return parse_signature(text, directive.line, directive.column)

@@ -1,6 +1,8 @@
 """Settings for the page rules."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from docsbot.model.paths import matches
 from docsbot.model.settings.section import Section
@@ -56,6 +58,8 @@ class ApiSettings(Section, frozen=True):
 class Category(Section, frozen=True):
     name: str
     aliases: tuple[str, ...] = ()
+    retired: bool = False
+    """Old pages have it, but no message recommends it."""
     folder: str | None = None
     table: bool = False
     example: bool = False
@@ -100,6 +104,19 @@ class MappingSettings(Section, frozen=True):
         return stem.removesuffix(self.case_suffix) if is_page else None
 
 
+class SourceSettings(Section, frozen=True):
+    """The Python package that the pages describe."""
+
+    roots: Annotated[tuple[str, ...], Meta(min_length=1)] = ("src", ".")
+    """The folders of the source in which packages are looked for."""
+    may_omit: tuple[str, ...] = ()
+    """Optional parameters whose absence from a signature is only a note."""
+    repository: Annotated[str, Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")] | None = None
+    """`owner/name`, on the same forge, from which the bot reads the source."""
+    branches: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
+    """For a branch of the docs, that of the source, where their names differ."""
+
+
 class ReviewSettings(Section, frozen=True):
     root: str = "docs"
     """The Sphinx source directory."""
@@ -109,6 +126,7 @@ class ReviewSettings(Section, frozen=True):
     generated_labels: tuple[str, ...] = ()
     api: ApiSettings | None = None
     mapping: MappingSettings | None = None
+    source: SourceSettings = SourceSettings()
 
     def covers(self, path: str) -> bool:
         return matches(path, self.pages) and not matches(path, self.exclude)

@@ -1,21 +1,28 @@
 """API pages and mapping pages, as their rules see them."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from unicodedata import normalize
 
+from docsbot.model.cache import scoped_cache
 from docsbot.model.settings.review import ApiSettings, Category, MappingSettings, ReviewSettings
+from docsbot.pages.declarations import Declaration
 from docsbot.pages.markdown_blocks import CodeBlock
+from docsbot.pages.parameter_lists import ListedParameter, bullets
+from docsbot.pages.python import Call, calls_in
 from docsbot.pages.signatures import Signature
 from docsbot.projects.paddle.example_code import parse_example
 from docsbot.projects.paddle.mapping_page import MappingPage, parse_mapping
+from docsbot.review.declaring_page import DeclaringPage
 from docsbot.review.styled_page import RstPage, TextPage
-from docsbot.site.docs_tree import first_signature
+from docsbot.site.docs_tree import DocsTree
 
 
 class ApiPage(RstPage):
+    checks_own_lists = True
+
     @classmethod
     def takes(cls, path: str, settings: ReviewSettings) -> bool:
         return super().takes(path, settings) and bool(settings.api and settings.api.api_of(path))
@@ -30,8 +37,41 @@ class ApiPage(RstPage):
         return self.style.api_of(self.path) or ""
 
     @cached_property
+    def own_declaration(self) -> Declaration | None:
+        """The first one, except that a method under its bare name belongs to the page's class."""
+        return next((each for each in self.declarations if not each.is_member or "." in each.signature.name), None)
+
+    @property
     def signature(self) -> Signature | None:
-        return first_signature(self.rst, self.lines)
+        return self.own_declaration.signature if self.own_declaration else None
+
+    def meanings(self, api: str) -> Sequence[str]:
+        """Where the signature and the path disagree, either may be wrong, unless the page is a copy of a sibling."""
+        if not (self.own_declaration and self.own_declaration.api == api):
+            return [api]
+        return [self.api] if self.site.api_page(api) else [self.api, api]
+
+    @cached_property
+    def parameter_lists(self) -> dict[int, list[ListedParameter]]:
+        """By the line of the heading."""
+        known = {name for declaration in self.declarations for name in declaration.signature.names}
+        sections = self.lines_under(lambda title: title in self.style.parameter_headings)
+        return {start: bullets(self.rst, self.lines, lines, known) for start, lines in sections}
+
+    def listed(self, declaration: Declaration) -> list[ListedParameter]:
+        """They come before the first method, and end where another kind of section begins."""
+        start = 0 if declaration == self.declarations[0] else declaration.body.start
+        found: list[ListedParameter] = []
+        has_begun = False
+        for line, title in self.headings.items():
+            if not start <= line < declaration.body.stop:
+                continue
+            if line in self.parameter_lists:
+                found += self.parameter_lists[line]
+                has_begun = True
+            elif has_begun or (title.isascii() and line != next(iter(self.headings))):
+                break
+        return found or super().listed(declaration)
 
     @cached_property
     def headings(self) -> dict[int, str]:
@@ -53,7 +93,7 @@ class ApiPage(RstPage):
                 yield start, range(start + 1, end)
 
 
-class MapPage(TextPage):
+class MapPage(TextPage, DeclaringPage):
     """A mapping page."""
 
     @classmethod
@@ -78,6 +118,31 @@ class MapPage(TextPage):
         return [(example, parsed) for example in self.mapping.examples if (parsed := parse_example(example))]
 
     @cached_property
+    def declarations(self) -> list[Declaration]:
+        """The signatures of the target framework. One that its heading contradicts may be about to change."""
+        targets = (comparison.target for comparison in self.mapping.comparisons if comparison.target)
+        return [
+            Declaration(target.name, "function", target.signature, range(0))
+            for target in targets
+            if target.signature and target.signature.name == target.name
+        ]
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        modules = ((example, parsed) for example, parsed in self.parsed_examples if isinstance(parsed, ast.Module))
+        return sorted((call for each, module in modules for call in calls_in(module, each.line)), key=lambda c: c.line)
+
+    def may_be_argument(self, name: str) -> bool:
+        """As in `paddle.to_tensor(data, dtype='bool')` for `torch.BoolTensor(data)`."""
+        return not any(row.source and name in row.target for row in self.mapping.rows)
+
+    def listed(self, declaration: Declaration) -> list[ListedParameter]:
+        return []  # The table is held to the signature.
+
+    def aliases(self, api: str) -> Mapping[str, str]:
+        return documented_aliases(self.site, api)
+
+    @cached_property
     def spelled_category(self) -> tuple[str, Category] | None:
         """The category that the title means, and how to spell it: case, spaces and look-alike letters aside."""
 
@@ -90,6 +155,17 @@ class MapPage(TextPage):
     @property
     def category(self) -> Category | None:
         return self.spelled_category[1] if self.spelled_category else None
+
+
+@scoped_cache(256)
+def api_page(docs: DocsTree, api: str) -> ApiPage | None:
+    path = docs.api_page(api)
+    return ApiPage(path, docs.text(path), docs) if path else None
+
+
+def documented_aliases(docs: DocsTree, api: str) -> Mapping[str, str]:
+    page = api_page(docs, api)
+    return page.aliases(page.own_declaration.api) if page and page.own_declaration else {}
 
 
 def after_comma(words: str) -> str:

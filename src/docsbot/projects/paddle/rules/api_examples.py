@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
 from docsbot.pages.typos import is_one_edit_away
+from docsbot.projects.paddle.example_code import uses_api
 from docsbot.projects.paddle.pages import ApiPage
 from docsbot.review.rule import replace, rule, violation
 
@@ -15,6 +16,9 @@ MALFORMED = Message(
 INLINE = Message(
     "Consider {marker} in place of this code, so that the example is the tested one from the docstring.",
     "建议用 {marker} 代替这段代码，直接引用英文文档中经过测试的示例。",
+)
+OTHER_API = Message(
+    "The example never uses {api}. Was it copied from another page?", "代码示例没有用到 {api}，是否复制自其他页面？"
 )
 _MARKER_AND_API = re.compile(
     r" *+(?P<marker>(?P<words>[A-Za-z]++[-_ ]?[A-Za-z]*+) *+[:：]*+ *+)(?P<api>[\w.]++)(?![^\0-~])", re.ASCII
@@ -29,7 +33,9 @@ def copy_markers(page: ApiPage) -> Iterator[tuple[int, re.Match[str]]]:
     for number, line in enumerate(page.lines, 1):
         if (found := _MARKER_AND_API.match(line)) and ("." in found["api"] or ":" in found["marker"]):
             written = re.sub("[-_ ]", "", found["words"]).lower()
-            if written == right or is_one_edit_away(written, right):
+            # In code, `copy_from: paddle.Tensor` is an annotation.
+            is_code = page.rst.kinds[number] == "verbatim" and not found["words"].isupper()
+            if (written == right or is_one_edit_away(written, right)) and not is_code:
                 yield number, found
 
 
@@ -59,10 +65,35 @@ def malformed_copy(page: ApiPage) -> Iterator[Violation]:
     good="代码示例\n::::::::\n\nCOPY-FROM: paddle.hypot\n",
 )
 def inline_example(page: ApiPage) -> Iterator[Violation]:
-    marker, heading = page.style.example_marker, page.style.example_heading
-    if not (marker and heading):
-        return
+    if marker := page.style.example_marker:
+        yield from (violation(line, INLINE, marker=marker) for line in _written_examples(page))
+
+
+@rule(
+    "api/example-api",
+    "warning",
+    ApiPage,
+    Message("The example never uses the page's own API.", "代码示例没有用到本页的 API。"),
+    bad="代码示例\n::::::::\n\n.. code-block:: python\n\n    paddle.split(x, 2)\n",
+    good="代码示例\n::::::::\n\n.. code-block:: python\n\n    paddle.hypot(x, y)\n",
+)
+def example_of_another_api(page: ApiPage) -> Iterator[Violation]:
+    """One use on the page is enough, since the examples of a class's methods may build on each other."""
+    starts = list(_written_examples(page))
+    code = "\n".join(line for start in starts for line in _block(page, start))
+    is_copied = any(copy_markers(page))
+    if starts and not is_copied and not any(uses_api(code, api) for api in (page.api, *list(page.overloads)[:1])):
+        yield violation(starts[0], OTHER_API, api=page.api)
+
+
+def _written_examples(page: ApiPage) -> Iterator[int]:
+    """The first lines of the Python blocks in the sections of examples."""
+    heading = page.style.example_heading
     python = {d.line for d in page.rst.directives if d.name.startswith("code") and d.argument in ("python", "pycon")}
-    for _, lines in page.lines_under(lambda title: title.startswith(heading)):
-        for line in sorted(python.intersection(lines)):
-            yield violation(line, INLINE, marker=marker)
+    for _, lines in page.lines_under(lambda title: title.startswith(heading)) if heading else ():
+        yield from sorted(python.intersection(lines))
+
+
+def _block(page: ApiPage, start: int) -> Iterator[str]:
+    while page.rst.kinds.get(start := start + 1) in ("blank", "verbatim"):
+        yield page.line(start)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
-from docsbot.pages.rst import indent_of
+from docsbot.pages.parameter_lists import ListedParameter
+from docsbot.pages.signatures import Signature
 from docsbot.projects.paddle.pages import ApiPage, after_comma
 from docsbot.review.rule import insert, replace, rule, violation
 
@@ -21,27 +20,11 @@ NOT_OPTIONAL = Message("{name} has a default, so mark it {optional}.", "{name} �
 NO_DASH = Message(
     "Put a dash between the type of {name} and its description.", "{name} 的类型与说明之间请用短横线分隔。"
 )
-
-NOT_BOLD = Message("Write the parameter as {right}.", "参数名应写作 {right}。")
-
-_ITEM = (
-    r" *+(?:[-+]|\*(?= ))(?P<gap> *+)(?:\*\*(?P<name>[\\*]*+\w[^*]*+)\*\*|(?P<bare>`*+[A-Za-z_]\w*+`*+)(?= *+[(（]))"
-    r"(?: *+[(（](?P<type>(?:[^()（）]++|[(（][^()（）]*+[)）])*+)[)）])?"
-    r"(?P<separator>(?:[ ：]|:(?!\w++:`))*+(?:[-–—－]++ *+)?)"
+OTHER_DEFAULT = Message(
+    "The default of {name} is {stated} here, but {signed} in the signature.",
+    "{name} 的默认值在这里是 {stated}，在签名中却是 {signed}。",
 )
-
-
-class ListedParameter(Struct, frozen=True):
-    """A top-level bullet of a parameter list."""
-
-    line: int
-    parts: re.Match[str]
-    is_first_list: bool
-    """The later lists belong to methods."""
-
-    @property
-    def names(self) -> list[str]:
-        return re.findall(r"\w+", re.split("[(（]", self.parts["name"] or self.parts["bare"])[0].replace("\\", ""))
+NOT_BOLD = Message("Write the parameter as {right}.", "参数名应写作 {right}。")
 
 
 @rule(
@@ -53,25 +36,40 @@ class ListedParameter(Struct, frozen=True):
     good=".. py:function:: paddle.hypot(x, y)\n\n参数\n::::\n- **x** (Tensor) - 底。\n- **y** (Tensor) - 高。\n",
 )
 def parameter_list(page: ApiPage) -> Iterator[Violation]:
-    signature, items = page.signature, [item for item in _items(page) if item.is_first_list]
-    if not (signature and signature.parameters is not None and items):
-        return
-    takes_any = any(parameter.stars for parameter in signature.parameters)
-    known = set(signature.names)
-    described: dict[str, None] = {}
-    for item in items:
-        for name in item.names:
-            if name in described:
-                yield violation(item.line, DESCRIBED_TWICE, name=name)
-            elif name not in known and not takes_any:
-                yield violation(item.line, NOT_IN_SIGNATURE, name=name)
-            described[name] = None
-    required = dict.fromkeys(p.name for p in signature.parameters if not p.stars and p.name != "self")
-    for name in required:
-        if name not in described:
-            yield violation(signature.line, UNDESCRIBED, name=name)
-    if [name for name in described if name in required] != [name for name in required if name in described]:
-        yield violation(signature.line, OUT_OF_ORDER, names=list(required))
+    for signature, items, sharing in _described_signatures(page):
+        forms = [signature, *sharing]
+        takes_any = any(form.is_open for form in forms)
+        known = {name for form in forms for name in form.names}
+        described: dict[str, None] = {}
+        for item in items:
+            for name in item.names:
+                if name in described:
+                    yield violation(item.line, DESCRIBED_TWICE, name=name)
+                elif name not in known and not takes_any:
+                    yield violation(item.line, NOT_IN_SIGNATURE, name=name)
+                described[name] = None
+        required = dict.fromkeys(p.name for p in signature.parameters or () if not p.stars and p.name != "self")
+        for name in required:
+            if name not in described:
+                yield violation(signature.line, UNDESCRIBED, name=name)
+        if not sharing and [n for n in described if n in required] != [n for n in required if n in described]:
+            yield violation(signature.line, OUT_OF_ORDER, names=list(required))
+
+
+@rule(
+    "api/default",
+    "warning",
+    ApiPage,
+    Message("A description states another default than the signature.", "参数说明中的默认值与签名不一致。"),
+    bad=".. py:function:: paddle.hypot(x=0)\n\n参数\n::::\n- **x** (float，可选) - 底。默认值为 1。\n",
+    good=".. py:function:: paddle.hypot(x=0)\n\n参数\n::::\n- **x** (float，可选) - 底。默认值为 0。\n",
+)
+def stated_default(page: ApiPage) -> Iterator[Violation]:
+    for signature, items, _ in _described_signatures(page):
+        defaults = {parameter.name: parameter.default or "" for parameter in signature.parameters or ()}
+        for item in items:
+            if item.contradicts(signed := defaults.get(name := item.names[0], "")):
+                yield violation(item.line, OTHER_DEFAULT, name=name, stated=item.stated_default or "", signed=signed)
 
 
 @rule(
@@ -83,12 +81,14 @@ def parameter_list(page: ApiPage) -> Iterator[Violation]:
     good=".. py:function:: paddle.hypot(x=0)\n\n参数\n::::\n- **x** (float，可选) - 底。\n",
 )
 def optional_mark(page: ApiPage) -> Iterator[Violation]:
-    if not (page.signature and (optional := page.style.optional)):
+    if not (optional := page.style.optional):
         return
-    defaulted = {p.name for p in page.signature.parameters or () if p.default is not None}
-    for item in _items(page):
-        written = item.parts["type"]
-        if item.is_first_list and written and optional not in written and defaulted.intersection(item.names):
+    for signature, items, _ in _described_signatures(page):
+        defaulted = {p.name for p in signature.parameters or () if p.default is not None}
+        for item in items:
+            written = item.parts.groupdict().get("type")
+            if not written or written.count("`") % 2 or optional in written or defaulted.isdisjoint(item.names):
+                continue
             kept = written.rstrip().removesuffix("optional").removesuffix("Optional").rstrip(" ,，")
             mark = after_comma(optional) if kept else optional
             # Where the list says that it is required, the signature may be what is wrong.
@@ -109,7 +109,7 @@ def optional_mark(page: ApiPage) -> Iterator[Violation]:
     good="参数\n::::\n- **x** (Tensor) - 底。\n",
 )
 def parameter_format(page: ApiPage) -> Iterator[Violation]:
-    for item in _items(page):
+    for item in (item for items in page.parameter_lists.values() for item in items):
         parts, name = item.parts, item.names[0]
         if not parts["gap"] or parts["bare"] == name:
             spaced = " " * bool(parts["bare"] and not parts.string.startswith(" ", parts.end("bare")))
@@ -129,20 +129,9 @@ def parameter_format(page: ApiPage) -> Iterator[Violation]:
             )
 
 
-def _items(page: ApiPage) -> Iterator[ListedParameter]:
-    headings = page.headings
-    lists = dict(page.lines_under(lambda title: title in page.style.parameter_headings))
-    # The page's own parameters come before its first method, and end where another kind of section begins.
-    ends = (line for line in list(headings)[1:] if line not in lists)
-    first = min(lists, default=0)
-    end = next((line for line in ends if line > first or headings[line].isascii()), len(page.lines))
-    declared = set(page.signature.names if page.signature else ())
-    for start, lines in lists.items():
-        top = None
-        for number in lines:
-            line = page.line(number)
-            parts = re.match(_ITEM, line) if page.rst.kinds[number] == "text" else None
-            if parts and (parts["name"] or parts["bare"].strip("`") in declared):
-                top = indent_of(line) if top is None else top
-                if indent_of(line) <= top + 1:
-                    yield ListedParameter(number, parts, start < end)
+def _described_signatures(page: ApiPage) -> Iterator[tuple[Signature, list[ListedParameter], list[Signature]]]:
+    """Each signature that has a parameter list, with that list, and with the overloads that have none and share it."""
+    for declarations in page.overloads.values():
+        lists = [(each.signature, page.listed(each)) for each in declarations if each.signature.parameters is not None]
+        sharing = [signature for signature, items in lists if not items]
+        yield from ((signature, items, sharing) for signature, items in lists if items)

@@ -119,4 +119,4 @@ def _renamed(page: MapPage, line: int, written: Span, name: str) -> TextEdit | N
     rest = page.line(line)[end:]
     if rest[:1].isalnum() or ("." not in written.text and rest.lstrip(" `*")[:1] not in ("", "]")):
         return None
-    return replace(line, written.column, written.text, name.replace("__", r"\_\_"))
+    return replace(line, written.column, written.text, name if rest.startswith("`") else name.replace("__", r"\_\_"))

@@ -77,7 +77,9 @@ def table_header(page: MapPage) -> Iterator[Violation]:
         skipped = 0 if page.api.partition(".")[0] == page.style.source_package else 1
         for cell, right in list(zip(header.cells, columns, strict=True))[skipped:]:
             if (written := plain(cell.text)) != right:
-                edit = None if written in columns else replace(header.line, cell.column, cell.text, right)
+                # Only the words are replaced, so that a link or a tag around them stays.
+                is_plain = written not in columns and (cell.text.count(written) == 1 or not cell.text)
+                edit = replace(header.line, cell.column + cell.text.find(written), written, right) if is_plain else None
                 yield violation(header.line, WRONG_COLUMN, edit, written=written, right=right)
 
 
@@ -92,7 +94,8 @@ def table_header(page: MapPage) -> Iterator[Violation]:
 def blank_before_table(page: MapPage) -> Iterator[Violation]:
     for comparison in page.mapping.comparisons:
         if comparison.header and (above := page.line(line := comparison.header.line - 1)).strip():
-            yield violation(line, NO_BLANK, insert(line, len(above), "\n"))
+            # A blank line would end a block quote.
+            yield violation(line, NO_BLANK, None if above.lstrip().startswith(">") else insert(line, len(above), "\n"))
 
 
 @rule(
@@ -136,7 +139,7 @@ def remark_full_stop(page: MapPage) -> Iterator[Violation]:
     end = page.style.remarks.end
     for row in _rows(page):
         if row.remark.strip("-") and not row.remark.endswith(end):
-            edit = TextEdit(row.line, *_closing_marks(row), end)
+            edit = TextEdit(row.line, *marks, end) if (marks := _closing_marks(row)) else None
             yield violation(row.line, NO_END, edit, name=(*row.source, *row.target, row.cells[0].text)[0], end=end)
 
 
@@ -167,7 +170,7 @@ def _side(
     for parameter in parameters:
         if parameter.name not in listed and not parameter.stars:
             yield violation(parameter.line, NO_ROW, name=parameter.name, api=api.name)
-    if not any(parameter.stars for parameter in api.signature.parameters):
+    if not api.signature.is_open:
         known = {*api.signature.names, *page.style.ignored_arguments}
         for line, names in rows.items():
             if names and known.isdisjoint(names):
@@ -189,14 +192,18 @@ def _say_renamed(row: ArgumentRow, slip: str | None, page: MapPage) -> TextEdit 
     # In the other categories, the two arguments may well differ in more than their names.
     is_by_names = page.category and page.category.difference
     only_names_differ = is_by_names and row.remark.strip("-") and not _says(row, page.style.remarks.compares)
-    return insert(row.line, _closing_marks(row)[0], after_comma(phrase)) if only_names_differ else None
+    marks = _closing_marks(row)
+    return insert(row.line, marks[0], after_comma(phrase)) if only_names_differ and marks else None
 
 
-def _closing_marks(row: ArgumentRow) -> tuple[int, int]:
-    """The columns of the punctuation that ends the remark, inside any closing tag."""
+def _closing_marks(row: ArgumentRow) -> tuple[int, int] | None:
+    """The columns of the punctuation that ends the remark, inside any closing tag that only styles it."""
     cell = row.cells[2]
-    tail = re.search(r"(?:</?\w++ ?/?>|&nbsp;|\s)*+$", cell.text[-_LONGEST_TAIL:])
+    tail = re.search(r"(?:</(?:font|span|b|strong|p)>|</?br ?/?>|&nbsp;|\s)*+$", cell.text[-_LONGEST_TAIL:])
     text = cell.text.removesuffix(tail[0] if tail else "")
-    # An ellipsis and an entity are part of the words.
-    words = text if re.search(r"(?:\.\.\.|&\w++;)$", text[-_LONGEST_TAIL:]) else text.rstrip("。.，,；;：:！! ")
+    if re.match(r"[^(<]*?(?:://|www\.)", text.rpartition(" ")[2]):
+        return None  # Whatever follows a bare address becomes part of it.
+    # An ellipsis, an entity and an escaped mark are part of the words.
+    is_word = re.search(r"(?:\.\.\.|&#?\w++;|\\.)$", text[-_LONGEST_TAIL:])
+    words = text if is_word else text.rstrip("。.，,；;：:！! ")
     return cell.column + len(words), cell.column + len(text)

@@ -54,11 +54,13 @@ def title_format(page: MapPage) -> Iterator[Violation]:
             line, NO_CATEGORY, insert(line, len(title.opening), f"[ {derived.name} ]") if derived and is_bare else None
         )
     elif page.spelled_category and (right := page.spelled_category[0]) != written.text:
+        right = page.spelled_category[1].name if _has_current_layout(page) else right
         edit = replace(line, written.column, written.text, right)
         yield violation(line, MISSPELLED, edit, written=written.text, right=right)
     elif not page.category and page.style.categories:
+        current = [category.name for category in page.style.categories if not category.retired]
         fix = replace(line, written.column, written.text, derived.name) if derived else None
-        yield violation(line, UNKNOWN, fix, written=written.text, known=[c.name for c in page.style.categories])
+        yield violation(line, UNKNOWN, fix, written=written.text, known=current)
 
 
 @rule(
@@ -125,7 +127,8 @@ def _likely_category(page: MapPage) -> Category | None:
         return None
     (comparison,) = page.mapping.comparisons
     difference = _by_table(comparison, page) if comparison.rows else _by_signatures(comparison, page)
-    return next((c for c in page.style.categories if difference and c.difference == difference), None)
+    fitting = (category for category in page.style.categories if difference and category.difference == difference)
+    return next((category for category in fitting if not (category.retired and _has_current_layout(page))), None)
 
 
 def _certain_category(page: MapPage) -> Category | None:
@@ -158,6 +161,12 @@ def _by_signatures(comparison: ApiPair, page: MapPage) -> ArgumentDifference | N
     if len(source) != len(target):
         return "more-in-source" if len(source) > len(target) else "more-in-target"
     return "renamed" if set(source) != set(target) else "none" if source else "no-arguments"
+
+
+def _has_current_layout(page: MapPage) -> bool:
+    """A release branch from before the pages were filed by category still uses the categories of its time."""
+    folders = {folder for top in page.style.dirs for folder in page.site.files.children(top)}
+    return any(category.folder in folders for category in page.style.categories)
 
 
 def _folder(page: MapPage) -> str:
