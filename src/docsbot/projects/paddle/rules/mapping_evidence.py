@@ -10,20 +10,16 @@ from docsbot.evidence.matching import ResultIndex, RunResult, with_outcome
 from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request
 from docsbot.model.claims import Proof
 from docsbot.model.errors import DocsbotError
+from docsbot.model.findings import Violation
 from docsbot.model.messages import Message, Text, Trusted, Value, as_text, quote
-from docsbot.model.settings import Settings
-from docsbot.projects.paddle.converter import Converter, MappingEntry
+from docsbot.projects.paddle.converter import Converter
 from docsbot.projects.paddle.converter_cases import Case
 from docsbot.projects.paddle.mapping_claims import MappingClaim, find_mapping_claims
-from docsbot.projects.paddle.mapping_page import ArgumentRow, MappingPage
-from docsbot.review.claims import ClaimKind, claim_rule
+from docsbot.projects.paddle.matchers import Conversion, MappingDifference, conversion_of, find_difference
+from docsbot.projects.paddle.pages import documented_aliases
+from docsbot.review.claims import ClaimKind, claim_rule, review_claims
 from docsbot.review.context import Review
-
-# Other Matchers rename arguments in their code, where it cannot be read.
-_TABLE_DRIVEN_MATCHER = "GenericMatcher"
-_RENAMED_IN_CODE = "requires_grad"
-# Its entries name the dtype of the tensor to make, where all others name the function to call.
-_DTYPE_MATCHER = "TensorMatcher"
+from docsbot.review.rule import rule
 
 _NO_CONVERTER = Message(
     "Mappings were not checked against {name}'s Matchers and tests. Give a checkout of it with `--matchers DIR`.",
@@ -58,6 +54,17 @@ _OTHER_ARGUMENT = Message(
     "文档将参数 {argument} 映射为 {page}，但 {name} 转换为 {entry}",
 )
 
+_NOW_IDENTICAL = Message(
+    "the page maps it to {page}, but {name} only changes its prefix, to {entry}; "
+    "the two are identical, so the page should go",
+    "文档将其映射为 {page}，但 {name} 只替换前缀，转换为 {entry}；两者已完全一致，应删除该文档",
+)
+_IDENTICAL = Message(
+    "{name} converts {api} to {entry} by changing only its prefix. "
+    "An identical API needs no mapping page, so remove this one.",
+    "{name} 只替换前缀即可把 {api} 转换为 {entry}。完全一致的 API 不需要映射文档，请删除本页。",
+)
+
 _ADD_BOTH = Message(
     "Open a {name} PR with the Matchers and their tests, and link it in the description. It need not be merged yet.",
     "提交 {name} PR 补充 Matcher 和测试用例，并在描述中附上链接。该 PR 无需先合入。",
@@ -75,8 +82,8 @@ class _ConverterState(Struct, frozen=True):
     """What one state of the converter holds for one claim."""
 
     linked: LinkedPullRequest | None
-    entry: MappingEntry | None
-    difference: tuple[int, Text] | None
+    conversion: Conversion | None
+    difference: MappingDifference | None
     cases: list[Case]
 
     @property
@@ -85,12 +92,13 @@ class _ConverterState(Struct, frozen=True):
 
     @property
     def merit(self) -> tuple[bool, bool, bool]:
-        return self.entry is not None, self.difference is None, bool(self.live_cases)
+        return self.conversion is not None, self.difference is None, bool(self.live_cases)
 
 
 class MappingReview:
-    def __init__(self, settings: Settings, evidence: Evidence, pasted: Pasted) -> None:
-        self._settings = settings
+    def __init__(self, review: Review, evidence: Evidence, pasted: Pasted) -> None:
+        self._settings = settings = review.settings
+        self._docs = review.head
         self._pasted = pasted
         self._results = ResultIndex(evidence.runs, settings)
         repository = settings.evidence.matchers.repository
@@ -101,10 +109,16 @@ class MappingReview:
         if not self._converters and not evidence.problems:
             self.notices.append(_NO_CONVERTER(name=self._name))
 
-    def backing(self, claim: MappingClaim) -> ClaimEvidence:
+    def weigh(self, claim: MappingClaim) -> Iterator[ClaimEvidence | Violation]:
         readings = [self._read(claim, converter, linked) for converter, linked in self._converters]
         # Of equals the first wins, so a linked pull request is named only for what it brings.
         reading = max(readings, key=lambda reading: reading.merit, default=None)
+        yield self._backing(claim, reading)
+        if reading and reading.conversion and reading.conversion.is_identical and not reading.difference:
+            message = _IDENTICAL(name=self._name, api=claim.api, entry=reading.conversion.targets[0])
+            yield Violation(claim.page.title.line, message, path=claim.path, api=claim.api, key="identical")
+
+    def _backing(self, claim: MappingClaim, reading: _ConverterState | None) -> ClaimEvidence:
         dead = {_test_key(f"{case.path}::{case.name}") for case in reading.cases if not case.live} if reading else ()
         found_results = [found for found in self._results.of([claim.api]) if _test_key(found.result.test) not in dead]
         passes, failures, others = (with_outcome(outcome, found_results) for outcome in ("passed", "failed", "skipped"))
@@ -112,7 +126,7 @@ class MappingReview:
         return ClaimEvidence(
             api=claim.api,
             path=claim.path,
-            line=reading.difference[0] if reading and reading.difference else claim.page.title.line,
+            line=reading.difference.line if reading and reading.difference else claim.page.title.line,
             canonical_form=claim.canonical_form,
             gap=self._gap(claim, reading, passes),
             passes=passes if could_pass else (),
@@ -134,9 +148,10 @@ class MappingReview:
                 self.notices.append(_UNREADABLE(source=linked.reference, reason=str(error)))
 
     def _read(self, claim: MappingClaim, converter: Converter, linked: LinkedPullRequest | None) -> _ConverterState:
-        entry = converter.entry(claim.api)
-        difference = _difference(claim.page, entry, self._name) if entry else None
-        return _ConverterState(linked, entry, difference, converter.cases(claim.api))
+        conversion = conversion_of(claim.api, converter)
+        aliases = documented_aliases(self._docs, conversion.targets[0]) if conversion and conversion.targets else {}
+        difference = find_difference(claim.page, conversion, aliases) if conversion else None
+        return _ConverterState(linked, conversion, difference, converter.cases(claim.api))
 
     def _gap(
         self, claim: MappingClaim, reading: _ConverterState | None, passes: Sequence[RunResult]
@@ -147,12 +162,17 @@ class MappingReview:
         if reading is None:
             return None if passes else MissingEvidence(say(_UNCHECKED_REASON), say(_NOT_CHECKED), severity="note")
         tests = say(_NOT_RUN if reading.live_cases else _NO_LIVE_CASE if reading.cases else _NONE)
-        if reading.entry is None:
+        if reading.conversion is None:
             required = claim.is_new and claim.page.category in self._settings.evidence.matchers.required_for
             reason = say(_NO_MATCHER if reading.live_cases else _NO_MATCHER_OR_TEST)
             return MissingEvidence(reason, tests, (say(_ADD_BOTH),), "no-matcher", "error" if required else "warning")
         if reading.difference:
-            return MissingEvidence(reading.difference[1], tests, (say(_RECONCILE),), "mapping-differs")
+            return MissingEvidence(
+                _in_words(reading.difference, reading.conversion, self._name),
+                tests,
+                (say(_RECONCILE),),
+                "mapping-differs",
+            )
         if not reading.live_cases:
             reason = say(_ONLY_DEAD_TESTS, reading.cases[0].path) if reading.cases else say(_NO_TEST)
             return MissingEvidence(reason, tests, (say(_ADD_TEST),))
@@ -167,9 +187,9 @@ class MappingReview:
         ]
 
     def _matcher_column(self, reading: _ConverterState | None) -> Text:
-        if reading is None or reading.entry is None:
+        if reading is None or reading.conversion is None:
             return (_NONE if reading else _NOT_CHECKED)()
-        matcher = quote(reading.entry.matcher or "")
+        matcher = quote(reading.conversion.matcher)
         return _DISAGREES(matcher=matcher) if reading.difference else as_text(matcher)
 
 
@@ -179,36 +199,16 @@ def _test_key(test: str) -> tuple[str, str]:
     return module.removesuffix(".py").replace("/", ".").rpartition(".")[2], function.partition("[")[0]
 
 
-def _difference(page: MappingPage, entry: MappingEntry, name: Value) -> tuple[int, Text] | None:
-    """The line of the first thing that the page and the converter say differently, and what each says."""
-    targets = [(comparison.target, comparison.rows) for comparison in page.comparisons if comparison.target]
-    agreeing = [rows for target, rows in targets if target.name == entry.target]
-    if targets and entry.target and not agreeing and entry.matcher != _DTYPE_MATCHER:
-        target = targets[0][0]
-        return target.line, _OTHER_TARGET(page=target.name, name=name, entry=entry.target)
-    # An entry has one table of renames, which on a page of overloads cannot fit them all.
-    for row in agreeing[0] if entry.matcher == _TABLE_DRIVEN_MATCHER and len(agreeing) == 1 else ():
-        if converted := _converted_otherwise(row, entry):
-            values = {"argument": row.source[0], "page": row.target, "entry": converted}
-            return row.line, _OTHER_ARGUMENT(name=name, **values)
-    return None
-
-
-def _converted_otherwise(row: ArgumentRow, entry: MappingEntry) -> list[str]:
-    if len(row.source) != 1 or not row.target or row.source[0] in (_RENAMED_IN_CODE, *entry.refused):
-        return []
-    if row.source[0] not in (*entry.arguments, *entry.renames):
-        return []
-    converted = entry.renames.get(row.source[0], row.source[0])
-    names = list(filter(None, [converted] if isinstance(converted, str) else converted))
-    return names if set(names).isdisjoint(row.target) else []
+def _in_words(difference: MappingDifference, conversion: Conversion, name: Value) -> Text:
+    message = _OTHER_ARGUMENT if difference.argument else _NOW_IDENTICAL if conversion.is_identical else _OTHER_TARGET
+    return message(name=name, argument=difference.argument or "", page=difference.page, entry=difference.converter)
 
 
 def _weigh(
     claims: Sequence[MappingClaim], review: Review, evidence: Evidence, pasted: Pasted
-) -> list[ClaimEvidence | Text]:
-    mappings = MappingReview(review.settings, evidence, pasted)
-    return [*map(mappings.backing, claims), *mappings.notices]
+) -> list[ClaimEvidence | Violation | Text]:
+    mappings = MappingReview(review, evidence, pasted)
+    return [*(each for claim in claims for each in mappings.weigh(claim)), *mappings.notices]
 
 
 MAPPING_CLAIMS = ClaimKind(
@@ -236,3 +236,16 @@ MAPPING_DIFFERS = claim_rule(
     ),
     "needs author",
 )
+
+
+@rule(
+    "mapping/identical",
+    "warning",
+    Review,
+    Message(
+        "The converter treats the two APIs as identical, so the mapping page should go.",
+        "转换工具已将两个 API 视为完全一致，不再需要映射文档。",
+    ),
+)
+def identical_api(review: Review) -> Sequence[Violation]:
+    return review_claims(review).violations.get("identical", ())
