@@ -36,6 +36,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         UV_PROJECT_ENVIRONMENT: ${{ runner.temp }}/docsbot
     - name: Bring the pull request up to date
+      id: docsbot
       shell: bash
       run: |
         options=(--exit-zero-if-posted)
@@ -47,3 +48,16 @@ runs:
         DRY_RUN: ${{ inputs.dry-run }}
         DOCSBOT_PULL_REQUEST: ${{ inputs.pull-request }}
         GITHUB_TOKEN: ${{ inputs.token }}
+    - name: Say that docsbot could not start
+      if: failure() && steps.docsbot.outcome == 'skipped' && inputs.dry-run == 'false'
+      shell: bash
+      run: |
+        [[ -n $HEAD ]] || exit 0
+        curl --fail --silent --show-error --output /dev/null --header @- <<< "Authorization: Bearer $GITHUB_TOKEN" \
+          "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/statuses/$HEAD" --data "$STATUS"
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        HEAD: ${{ github.event.workflow_run.head_sha || github.event.pull_request.head.sha }}
+        STATUS: >-
+          {"context": "docsbot", "state": "error", "description": "docsbot could not be installed. docsbot 安装失败。",
+          "target_url": "${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}"}

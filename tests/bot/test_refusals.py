@@ -41,6 +41,12 @@ def test_githubs_404_for_no_write_access_is_not_taken_for_a_race(github):
     assert "may not set its status" in pull.summary.body
 
 
+def test_a_token_with_no_scopes_tries_each_write_once(github):
+    start_guides(github)
+    github.scopes = ""
+    assert len(update(github.open_pull({GUIDE: guide(faulty(1))})).forbidden) == len(github.writes) == 3
+
+
 def test_a_404_for_a_head_that_has_gone_is_still_a_race(github):
     start(github)
     pull = github.open_pull(ONE_VERSION)

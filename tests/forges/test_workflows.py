@@ -19,7 +19,8 @@ SOURCE = "git+https://git.example.invalid/tools/docsbot@0123abc"
 
 
 def parsed(forge):
-    return {Path(path).name: yaml.safe_load(text) for path, text in workflow_files(forge, SOURCE, probe=True).items()}
+    files = workflow_files(forge, SOURCE, probe=True, update=True)
+    return {Path(path).name: yaml.safe_load(text) for path, text in files.items()}
 
 
 def step_named(workflow, name):
@@ -53,12 +54,14 @@ def test_the_probe_comes_only_when_asked_for_and_the_source_is_filled_in(forge):
 
 
 @pytest.mark.parametrize("forge", ["github", "gitcode"])
-def test_no_job_that_can_write_checks_anything_out(forge):
+def test_no_job_that_can_write_checks_a_pull_request_out(forge):
     for name, workflow in parsed(forge).items():
         for job in workflow["jobs"].values():
             can_write = "write" in job.get("permissions", workflow["permissions"]).values() or "secrets." in str(job)
             checks_out = any("checkout" in step.get("uses", "") for step in job["steps"])
-            assert not (can_write and checks_out), name
+            # Under these events there is no pull request to check out.
+            is_unprovoked = workflow[True].keys() <= {"schedule", "workflow_dispatch"}
+            assert is_unprovoked or not (can_write and checks_out), name
 
 
 def test_the_review_follows_workflows_that_exist():
@@ -115,6 +118,8 @@ def run_on_github(github, step, pull):
         "github.server_url": github.url,
         "github.repository": github.repository,
         "github.run_id": 55,
+        "inputs.token": github.token,
+        "github.event.workflow_run.head_sha || github.event.pull_request.head.sha": pull.head,
         "github.event.issue.number": pull.number,
         "github.event.workflow_run.head_sha": pull.head,
         "github.event.merge_group.head_sha": "0" * 40,
@@ -133,6 +138,13 @@ def test_a_job_that_fails_before_docsbot_starts_says_so_on_the_pull_request(gith
     run = f"{github.repository_url}/actions/runs/55"
     assert (pull.status, github.statuses[pull.head]["docsbot"]["target_url"]) == ("error", run)
     assert pull.comments[0].body.endswith(run)
+
+
+def test_the_action_says_so_too(github):
+    start(github)
+    pull = github.open_pull(ALL_VERSIONS)
+    run_on_github(github, yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1], pull)
+    assert pull.status == "error"
 
 
 def test_the_merge_queue_gets_its_status(github):
@@ -184,6 +196,6 @@ def test_the_linters_pass(repo, linter, whose):
         files = [ROOT / "action.yml", *ROOT.glob(".github/workflows/*")]
         repo.commit({str(file.relative_to(ROOT)): file.read_bytes() for file in files})
     else:
-        repo.commit(workflow_files("github", SOURCE, probe=True))
+        repo.commit(workflow_files("github", SOURCE, probe=True, update=True))
     done = subprocess.run(linter + ["."] * (linter[0] == "zizmor"), cwd=repo.path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

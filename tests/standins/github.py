@@ -110,6 +110,8 @@ class GitHubStandIn(Graph, Setup, StandIn):
                 raise HttpError(401, "A JSON web token could not be decoded") from None
         else:
             super().authenticate(request)
+            if self.scopes == "" and request.is_write:
+                raise HttpError(404, "Not Found")
 
     def answer(self, request):
         for old, new in self.renamed.items():

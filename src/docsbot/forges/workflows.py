@@ -7,7 +7,8 @@ from textwrap import indent
 from docsbot.model.errors import DocsbotError
 
 PROBE_WORKFLOW = "docsbot-probe.yml"
-FRAMEWORK_WORKFLOWS = (PROBE_WORKFLOW,)
+UPDATE_WORKFLOW = "docsbot-update.yml"
+FRAMEWORK_WORKFLOWS = (PROBE_WORKFLOW, UPDATE_WORKFLOW)
 DOCTOR_WORKFLOW = "docsbot-doctor.yml"
 UNREVIEWED_WORKFLOW = "docsbot-unreviewed.yml"
 SOURCE_VARIABLE = "DOCSBOT_SOURCE"
@@ -18,11 +19,11 @@ def is_source(text: str) -> bool:
     return bool(re.fullmatch(r"(?:git\+)?(?:https|ssh|file)://(?:git@)?[\w.:-]*/[\w./+~%@#=:-]+", text, re.ASCII))
 
 
-def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> dict[str, str]:
+def workflow_files(forge: str, source: str | None, *, probe: bool = False, update: bool = False) -> dict[str, str]:
     """Text by path in the repository. `forge` is `github` or `gitcode`; `source` is what they install docsbot from.
 
     With no source, they take it from the repository's variable SOURCE_VARIABLE.
-    The probe workflow has to be fitted to a project's framework and hardware, so it comes only when asked for.
+    The probe and update workflows have to be fitted to a framework and its hardware, so they come only when asked for.
     """
     if source is None:
         source = "${{ vars." + SOURCE_VARIABLE + " }}"
@@ -38,5 +39,5 @@ def workflow_files(forge: str, source: str | None, *, probe: bool = False) -> di
         .replace("__INSTALL__", install)
         .replace("__DOCSBOT_SOURCE__", source)
         for file in sorted((folder / forge / "workflows").glob("*.yml"))
-        if probe or file.name not in FRAMEWORK_WORKFLOWS
+        if {PROBE_WORKFLOW: probe, UPDATE_WORKFLOW: update}.get(file.name, True)
     }

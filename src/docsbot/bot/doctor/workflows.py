@@ -96,7 +96,7 @@ def check(checkup: Checkup) -> Iterator[Diagnosis]:
         for name, kind in default.children(folder).items()
         if kind == "file"
     }
-    known = [path.rpartition("/")[2] for path in workflow_files(inspector.name, None, probe=True)]
+    known = [path.rpartition("/")[2] for path in workflow_files(inspector.name, None, probe=True, update=True)]
     # Those that run the framework also serve a repository that has a server.
     mentioning = [name for name, text in texts.items() if "docsbot" in name + text and name not in FRAMEWORK_WORKFLOWS]
     if (probe := checkup.settings.evidence.workflow_path) and not default.kind(probe):

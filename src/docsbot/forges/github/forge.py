@@ -183,7 +183,16 @@ class GitHub:
         return False
 
     def post_comment(self, number: int, body: str) -> None:
-        self.client.write("POST", f"{self.path}/issues/{number}/comments", {"body": body})
+        self._create(number, f"issues/{number}/comments", {"body": body})
+
+    def _create(self, number: int, path: str, body: object, head: str | None = None) -> None:
+        """GitHub refuses a personal token that lacks write access with a 404, as if something had gone meanwhile."""
+        try:
+            self.client.write("POST", f"{self.path}/{path}", body)
+        except NotFoundError as error:
+            if self.pull_request(number).head_sha == head or head is None:
+                raise ForbiddenError(f"{error}; the token needs write access") from None
+            raise
 
     def edit_comment(self, comment: Comment, body: str) -> None:
         self.client.write("PATCH", f"{self.path}/issues/comments/{comment.id}", {"body": body})
@@ -194,7 +203,7 @@ class GitHub:
     def post_review(self, pull: PullRequest, body: str, comments: Sequence[InlineComment]) -> list[InlineComment]:
         review = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": [*map(_anchored, comments)]}
         try:
-            self.client.write("POST", f"{self.path}/pulls/{pull.number}/reviews", review)
+            self._create(pull.number, f"pulls/{pull.number}/reviews", review, pull.head_sha)
         except RejectedError:
             # One bad anchor fails them all, and the answer does not say which.
             return list(comments)
@@ -211,16 +220,10 @@ class GitHub:
 
     def set_status(self, pull: PullRequest, status: Status) -> None:
         body = {"state": status.state, "description": _status_text(status), "target_url": pull.url}
-        try:
-            self.client.write("POST", f"{self.path}/statuses/{pull.head_sha}", {"context": STATUS_CONTEXT, **body})
-        except NotFoundError as error:
-            # This is also how GitHub refuses a personal token whose owner has no write access.
-            if self.pull_request(pull.number).head_sha != pull.head_sha:
-                raise
-            raise ForbiddenError(f"{error}; the token's account needs write access") from None
+        self._create(pull.number, f"statuses/{pull.head_sha}", {"context": STATUS_CONTEXT, **body}, pull.head_sha)
 
     def add_label(self, number: int, label: str) -> None:
-        self.client.write("POST", f"{self.path}/issues/{number}/labels", {"labels": [label]})
+        self._create(number, f"issues/{number}/labels", {"labels": [label]})
 
     def remove_label(self, number: int, label: str) -> None:
         with suppress(NotFoundError):
