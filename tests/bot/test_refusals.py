@@ -36,7 +36,9 @@ def test_githubs_404_for_no_write_access_is_not_taken_for_a_race(github):
     start(github)
     github.scopes, github.bot_role = "repo", "read"
     pull = github.open_pull(ONE_VERSION)
-    assert update(pull).forbidden == ("set the status to failure (which needs Commit statuses: write)",)
+    assert update(pull).forbidden == (
+        "set the status to failure (which needs write access with “Commit statuses: write”)",
+    )
     assert sum("/statuses/" in request.path for request in github.writes) == 1
     assert "may not set its status" in pull.summary.body
 

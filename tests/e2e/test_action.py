@@ -87,7 +87,7 @@ def test_a_job_that_can_comment_but_not_label_fails_although_the_change_passes(g
     done = gitcode.docsbot(
         "action", "--exit-zero-if-posted", ATOMGIT_REPOSITORY=gitcode.repository, DOCSBOT_PULL_REQUEST=1
     )
-    assert (done.returncode, "needs Maintainer" in done.stderr) == (2, True)
+    assert (done.returncode, "needs the role Maintainer" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("source", ["variable", "pull_request", "issue", "run"])

@@ -37,8 +37,8 @@ TEXT_REFUSED = Message(
     "平台拒收了完整报告。请在本分支上运行 docsbot check 查看。",
 )
 NO_STATUS = Message(
-    "docsbot may not set its status here, so any that shows may be out of date. Its token needs {access}.",
-    "docsbot 无权设置状态，当前显示的状态可能已过期。其令牌需要 {access} 权限。",
+    "docsbot may not set its status here, so any that shows may be out of date. It needs {access}.",
+    "docsbot 无权设置状态，当前显示的状态可能已过期。它需要{access}。",
 )
 NO_DOCS = Message(
     "Nothing was checked: there is no .docsbot.yml, or it names no docs.",
@@ -141,7 +141,7 @@ def publish_status(writer: Writer, status: Status) -> bool:
     """Whether the pull request now shows it."""
     forge, what = writer.forge, f"set the status to {status.state}"
     return forge.shows_status(writer.conversation, status) or writer.write(
-        what, lambda: forge.set_status(writer.conversation.pull, status), needs=forge.status_access
+        what, lambda: forge.set_status(writer.conversation.pull, status), needs=forge.status_access.en
     )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docsbot.bot import results, state
 from docsbot.bot.commands.context import CommandContext
@@ -13,6 +14,7 @@ from docsbot.bot.commands.dispatch import Dispatcher
 from docsbot.bot.evidence import EvidenceCollector
 from docsbot.bot.fetch import FetchedPull, downloading, fetch_pull
 from docsbot.bot.publishing import Published, publish, publish_status, publish_summary, status_of, summary_record
+from docsbot.bot.source import find_source
 from docsbot.bot.triage.unlabel import remove_stale_label
 from docsbot.bot.writer import OutdatedError, Writer
 from docsbot.evidence.inputs import Evidence, EvidenceRequest
@@ -166,15 +168,18 @@ class _Update:
             self.test_failures = collector.failures
             return evidence
 
+        source = find_source(self.forge, conversation.pull, fetched.change, self.settings, resources)
         inputs = ReviewInputs(
             description=conversation.pull.description,
             waivers=state.waivers(conversation),
             evidence=gather,
+            source=source.tree,
             pull_request=self.number,
             file_url=self.forge.file_url(conversation.pull),
             default_branch=DefaultBranch(fetched.default, default_name),
         )
         report = check(fetched.change, self.settings, inputs)
+        report = replace(report, notices=(*report.notices, *source.notices))
         return None if news and self._remember(writer, news[0]) else report
 
     def _remember(self, writer: Writer, news: state.StoredResults) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from docsbot.forges.events import Headers, Webhook
 from docsbot.forges.inspection import Inspector
 from docsbot.git.remote import Remote
+from docsbot.model.messages import Message
 
 StatusState = Literal["success", "failure", "pending", "error"]
 EventKind = Literal[
@@ -142,8 +143,8 @@ class Forge(Protocol):
     fence: Literal["suggestion", "diff"]
     retry_seconds: float
     """The first pause after a failure that may pass."""
-    status_access: str
-    """What a token needs to set a status, in the forge's own words."""
+    status_access: Message
+    """What a token needs to set a status."""
     batch_size: int
     """How many pull requests `conversations` can read for the price of one."""
 

@@ -36,4 +36,4 @@ def _checks(checkup: Checkup) -> Iterator[Diagnosis]:
     yield from access.reads(checkup)
     yield from guarded(WORKFLOWS, Message("the workflow files", "工作流文件"), partial(workflows.check, checkup))
     yield from guarded(rules.MERGING, Message("the branch's rules", "分支规则"), partial(rules.check, checkup))
-    yield from guarded(server.SERVER, Message("the webhooks", "Webhook"), partial(server.check, checkup))
+    yield from guarded(server.SERVER, Message("the webhooks", "仓库的 Webhook"), partial(server.check, checkup))

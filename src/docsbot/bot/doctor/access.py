@@ -7,13 +7,13 @@ from pathlib import Path
 from docsbot.bot.commands.push import REFUSED, fork_obstacle
 from docsbot.bot.doctor.checkup import UNEXPECTED, Checkup, reason_of
 from docsbot.bot.fetch import fetch_pull, governing_text
-from docsbot.forges.transport import AccessError, NotFoundError, TemporaryError, UnauthorizedError
+from docsbot.forges.transport import AccessError, ForgeError, NotFoundError, TemporaryError, UnauthorizedError
 from docsbot.git import Repository, graph
 from docsbot.git.machine import OLDEST_GIT, default_hash, git_version
 from docsbot.git.remote import TransferError
 from docsbot.model.diagnosis import Diagnosis, DiagnosisTemplate
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Message, Trusted
+from docsbot.model.messages import Message, Text, Trusted
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.model.settings.loading import load_settings
 
@@ -53,13 +53,13 @@ SETS_NO_STATUS = DiagnosisTemplate(
     IDENTITY,
     "problem",
     Message("It may not set the status.", "无权设置状态。"),
-    Message("Give its account write access, and {access}.", "请为该账号授予写权限，以及 {access}。"),
+    Message("It needs {access}.", "它需要{access}。"),
 )
 MAY_SET_STATUS = DiagnosisTemplate(
     IDENTITY,
     "unknown",
     Message("Only a write would show whether it may set the status.", "只有实际写入才能知道是否有权设置状态。"),
-    Message("The token that reviews needs {access}.", "用于评审的令牌需要 {access}。"),
+    Message("The token that reviews needs {access}.", "用于评审的令牌需要{access}。"),
 )
 LEFT = Message("{count} requests are left before the rate limit.", "距离限流还剩 {count} 次请求。")
 SHARED_LIMIT = Message("Give the bot an account of its own, or use an App.", "请为机器人单独建一个账号，或改用 App。")
@@ -133,15 +133,18 @@ def _dotted(version: tuple[int, int]) -> Trusted:
 
 
 def unreadable(error: DocsbotError) -> Diagnosis:
-    return Diagnosis(IDENTITY, "problem", UNREADABLE(reason=reason_of(error)), _remedy(error)())
+    return Diagnosis(IDENTITY, "problem", UNREADABLE(reason=reason_of(error)), _remedy(error))
 
 
-def _remedy(error: Exception) -> Message:
+def _remedy(error: Exception) -> Text | None:
     if isinstance(error, UnauthorizedError):
-        return NEW_TOKEN
+        return NEW_TOKEN()
     if isinstance(error, AccessError | NotFoundError):
-        return GRANT_READ
-    return TRY_AGAIN if isinstance(error, TemporaryError) else REPORT
+        return GRANT_READ()
+    if isinstance(error, TemporaryError):
+        return TRY_AGAIN()
+    # docsbot's other errors name their own remedy.
+    return None if isinstance(error, DocsbotError) and not isinstance(error, ForgeError) else REPORT()
 
 
 def identity(checkup: Checkup) -> Iterator[Diagnosis]:
@@ -176,7 +179,7 @@ def reads(checkup: Checkup) -> Iterator[Diagnosis]:
         try:
             call()
         except UNEXPECTED as error:
-            found.append(Diagnosis(READS, "problem", READ_FAILED(call=name, reason=reason_of(error)), _remedy(error)()))
+            found.append(Diagnosis(READS, "problem", READ_FAILED(call=name, reason=reason_of(error)), _remedy(error)))
     yield from found or [ALL_READ(count=len(calls))]
 
 
@@ -188,7 +191,7 @@ def git(checkup: Checkup) -> Iterator[Diagnosis]:
         checkup.fetched = fetched = fetch_pull(forge, pull, clone, checkup.settings)
         is_current = clone.remote_refs(forge.remote(pull.repository), ref)[0].get(ref) == pull.head_sha
     except DocsbotError as error:
-        yield Diagnosis(GIT, "problem", NOT_FETCHED(reason=reason_of(error)), _remedy(error)())
+        yield Diagnosis(GIT, "problem", NOT_FETCHED(reason=reason_of(error)), _remedy(error))
         return
     try:
         if not checkup.has_own_settings:

@@ -46,6 +46,7 @@ from docsbot.forges.transport import (
 )
 from docsbot.git.remote import Remote
 from docsbot.model.errors import DocsbotError
+from docsbot.model.messages import Message
 
 DEVELOPER = 30
 # Longer than the time between two scheduled runs.
@@ -74,7 +75,10 @@ class GitCodeHost:
 
 class GitCode:
     batch_size = 1
-    status_access = "Maintainer, or Pull Request: update and Label: create"
+    status_access = Message(
+        "the role Maintainer, or one with “Pull Request: update” and “Label: create”",
+        "具备 Maintainer 角色，或“Pull Request：更新”和“标签：创建”权限",
+    )
     comment_limit = 30_000
     fence: Literal["suggestion", "diff"] = "diff"
 
@@ -93,7 +97,7 @@ class GitCode:
                 self._host.login = self.client.get("/user")["login"]
             except ForgeError as error:
                 if not self._host.configured_login:
-                    raise ForgeError(f"{error}; give the token the read_user scope, or set GITCODE_LOGIN") from None
+                    raise ForbiddenError(f"{error}; give the token the read_user scope, or set GITCODE_LOGIN") from None
                 self._host.login = self._host.configured_login
         return self._host.login
 

@@ -39,7 +39,7 @@ from docsbot.forges.transport import (
 )
 from docsbot.git.remote import Remote
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import shortened
+from docsbot.model.messages import Message, shortened
 
 LONGEST_STATUS = 140
 MAX_COMMITS = 250
@@ -67,7 +67,7 @@ class GitHubHost:
 
 class GitHub:
     batch_size = 10
-    status_access = "Commit statuses: write"
+    status_access = Message("write access with “Commit statuses: write”", "仓库写权限和 “Commit statuses: write” 权限")
     comment_limit = 65_000
     fence: Literal["suggestion", "diff"] = "suggestion"
 

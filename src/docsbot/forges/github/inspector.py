@@ -130,8 +130,8 @@ class GitHubInspector:
         return {
             Message("their permissions", "工作流的权限"): partial(_permissions, workflows),
             Message("their runs", "工作流的运行记录"): partial(self._runs, workflows),
-            Message("the Actions policies", "Actions 策略"): partial(self._policies, workflows),
-            Message("whether they may open pull requests", "工作流能否创建 PR"): self._opening,
+            Message("the Actions policies", "仓库的 Actions 策略"): partial(self._policies, workflows),
+            Message("the setting that lets them open pull requests", "工作流创建 PR 的设置"): self._opening,
         }
 
     def _runs(self, workflows: Mapping[str, Workflow]) -> Iterator[Diagnosis]:
