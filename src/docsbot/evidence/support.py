@@ -22,7 +22,11 @@ from docsbot.model.settings import Settings
 _TEST_HERE = Message("{path} in this change tests it", "本次变更中的 {path} 包含其测试")
 _TEST_THERE = Message("{path} in {pull_request} tests it", "{pull_request}中的 {path} 包含其测试")
 
-_NO_TEST = Message("no test of this claim was found", "未找到能佐证该支持声明的测试")
+_NO_TEST = Message("no test of this claim was found", "未找到对应的测试")
+_ONLY_SAID = Message(
+    "the author says that it was tested, but no test or output was found",
+    "作者说明已做过测试，但未找到测试用例或运行输出",
+)
 _DOES_NOT_COUNT = Message(
     "no test of it passed on a version and hardware that this change claims; {result}",
     "在本次声明的版本和硬件上没有通过的测试；{result}",
@@ -36,12 +40,17 @@ _UNTESTED_CELLS = Message(
     "每个版本和硬件都需要通过的测试，{total} 个组合中还缺 {count} 个，例如 {cell}",
 )
 _NONE_THAT_COUNTS = Message("no result for what is claimed", "没有与声明对应的结果")
+_SAID_TESTED = Message("said to be tested; no output", "作者称已测试，未附输出")
 _PARTLY_TESTED = Message("partly tested", "仅部分通过测试")
 
+_SHOW_THE_RUN = Message(
+    "Paste the output of that run in the description, or link the PR that has its test.",
+    "请把那次测试的输出粘贴到描述中，或附上测试用例所在 PR 的链接。",
+)
 _WITHOUT_RESULTS = (
     Message(
         "Add a test to this PR, or link your test PR in the description.",
-        "在本 PR 中添加测试用例，或在描述中附上测试 PR 的链接。",
+        "在本 PR 中补充测试用例，或在描述中附上测试 PR 的链接。",
     ),
     Message(
         "Run `docsbot probe --junit probe.xml` or your own test, and paste the output in the description.",
@@ -80,7 +89,7 @@ def support_evidence(
             line=claim.newest.entry.line,
             # Without the versions, so that copying an accepted claim to another one does not undo the acceptance.
             canonical_form=(sorted(claim.hardware), sorted(claim.dtypes)),
-            gap=_gap(tested, settings, steps),
+            gap=_gap(tested, settings, steps, pasted.says_tested),
             passes=tested.passes,
             failures=tested.failures,
             others=tested.others,
@@ -101,10 +110,12 @@ def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> It
             yield Usage(test, settings.evidence.implicit_classes), Proof(description, linked.url)
 
 
-def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...]) -> MissingEvidence | None:
+def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...], says_tested: bool) -> MissingEvidence | None:
     if not tested.passes and tested.others:
         reason = _DOES_NOT_COUNT(result=describe_result(tested.others[0]))
         return MissingEvidence(reason, _NONE_THAT_COUNTS(), steps)
+    if not tested.passes and says_tested:
+        return MissingEvidence(_ONLY_SAID(), _SAID_TESTED(), (_SHOW_THE_RUN(),))
     if not tested.passes:
         return MissingEvidence(_NO_TEST(), None, steps)
     reason_for_part = _untested_part(tested, settings.evidence.every_cell)

@@ -46,7 +46,9 @@ _DISTRUSTED = Message(
 )
 _NO_RESULT = Message("{test}, but no passing result reached docsbot", "{test}，但 docsbot 未收到通过的运行结果")
 _UNCHECKED = Message("{report}, which docsbot cannot check", "{report}，docsbot 无法核实")
-_FIX_OR_WITHDRAW = Message("Make the failing test pass, or take the claim back.", "修复失败的测试，或撤回该支持声明。")
+_FIX_OR_WITHDRAW = Message(
+    "Make the failing test pass, or take the claim back.", "请修复未通过的测试，或撤回该支持声明。"
+)
 
 
 class MissingEvidence(Struct, frozen=True):
