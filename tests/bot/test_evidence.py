@@ -84,6 +84,45 @@ def test_only_results_for_the_claims_are_remembered(pull):
 
 
 @pytest.mark.parametrize(
+    "later",
+    [None, {}, {"results.xml": junit(case("torch.var", name="test_other"), version="2.12.0", hardware="A2")}],
+    ids=["still running", "no upload", "another test"],
+)
+def test_a_workflows_failure_stands_until_the_same_test_passes(github, probed, later):
+    probed.describe("test/test_var.py::test_var PASSED")
+    run = github.run_workflow(probed, WORKFLOW, FAILING)
+    assert verdict(probed) == "failed"
+    github.uploads[run["id"]]["expired"] = True
+    assert (verdict(probed), probed.status) == ("failed", "failure")
+    github.run_workflow(probed, WORKFLOW, later)
+    assert (verdict(probed), probed.status) == ("failed", "failure")
+    assert_settled(probed)
+    github.run_workflow(probed, WORKFLOW, PASSING)
+    assert (verdict(probed), len(probed.comments)) == ("passed", 1)
+
+
+@pytest.mark.parametrize("cure", ["push", "handover"])
+def test_a_remembered_failure_ends_with_its_head_or_a_handed_over_pass(github, probed, cure):
+    run = github.run_workflow(probed, WORKFLOW, FAILING)
+    assert verdict(probed) == "failed"
+    github.uploads[run["id"]]["expired"] = True
+    if cure == "push":
+        probed.push({"src/main.py": "changed = True\n"})
+    else:
+        assert hand_over(probed, "passed") == "passed"
+    assert verdict(probed) == ("unverified" if cure == "push" else "passed")
+
+
+def test_thousands_of_failures_leave_room_for_the_summary(github, probed):
+    cases = [case("torch.var", "failed", f"test_{hash((n, 0.1))}") for n in range(5000)]
+    run = github.run_workflow(probed, WORKFLOW, {"results.xml": junit(*cases, version="2.12.0", hardware="A2")})
+    assert verdict(probed) == "failed"
+    assert len(probed.summary.body) < 10_000
+    github.uploads[run["id"]]["expired"] = True
+    assert verdict(probed) == "failed"
+
+
+@pytest.mark.parametrize(
     ("other", "with_a_pass"),
     [
         (b'<!DOCTYPE coverage SYSTEM "c.dtd"><coverage/>', "passed"),

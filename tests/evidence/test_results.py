@@ -57,6 +57,10 @@ def test_a_failure_is_found_under_any_element(wrapper):
     assert outcomes(junit(case("a"), f"<{wrapper}>{case('b', 'failed')}</{wrapper}>")) == ["passed", "failed"]
 
 
+def test_an_error_outside_the_cases_is_a_failure_of_the_suites_api():
+    assert outcomes(junit('<testcase name="a"/><error message="segfault"/>', api="a")) == ["failed", "passed"]
+
+
 def test_an_attempt_that_was_retried_and_then_skipped_is_no_pass():
     assert outcomes(junit(case("a"), case("a", "skipped"))) == ["skipped", "skipped"]
     assert outcomes(zipped({"1.xml": junit(case("a")), "2.xml": junit(case("a", "skipped"))})) == ["passed", "skipped"]
@@ -94,8 +98,9 @@ def test_recorded_calls_are_not_crossed_with_each_other():
         ),
         VAR.replace(b"<testsuites>", b'<testsuites xmlns="urn:junit">'),
         junit(case("torch.var", dtype="bf16, fp16"), version="2.12.0", hardware="A2"),
+        junit(case("torch.var", dtype="bf16\u3000fp16、"), version="2.12.0", hardware="A2"),
     ],
-    ids=["bom", "crlf", "utf-16", "text value", "archive", "namespace", "list of dtypes"],
+    ids=["bom", "crlf", "utf-16", "text value", "archive", "namespace", "list of dtypes", "spaced"],
 )
 def test_files_as_tools_save_them(content):
     assert read_results(content, "r") == (VAR_RESULT,)

@@ -105,6 +105,32 @@ def test_a_short_name_is_the_api_that_its_link_shows(repo):
     assert outcome(review(repo, runs=(run_of(case("torch.nn.functional.relu")),)))[0] == "passed"
 
 
+OWN = "versions: {dirs: [docs]}\n"
+OWN += "support: {labels: {api: [Op], status: [Status]}, supported: [y], unsupported: [n], partial: [some]"
+
+
+@pytest.mark.parametrize(
+    ("hardware", "version", "ran_on", "verdict"),
+    [
+        ("", "2.1.3", "cpu", "passed"),
+        ("", "2.0.0", "cpu", "unverified"),
+        (", hardware: [{name: V100}]", "2.1", "V100", "passed"),
+        (", hardware: [{name: V100}]", "2.1", "cpu", "unverified"),
+    ],
+)
+def test_a_result_counts_for_the_column_of_its_version(repo, hardware, version, ran_on, verdict):
+    head = "| Op | 2.0 | v2.1 |\n|-|-|-|\n"
+    repo.propose({"docs/a.md": f"{head}| moo | n | n |\n"}, {"docs/a.md": f"{head}| moo | n | y |\n"})
+    run = run_of(case("moo"), version=version, hardware=ran_on)
+    assert outcome(review(repo, settings=f"{OWN}{hardware}}}", runs=(run,)))[0] == verdict
+
+
+@pytest.mark.parametrize(("before", "after", "claims"), [("some", "y", 1), ("y", "some", 0)])
+def test_full_support_is_a_claim_beyond_partial_support(repo, before, after, claims):
+    repo.propose(*({"docs/a.md": f"| Op | Status |\n|-|-|\n| moo | {status} |\n"} for status in (before, after)))
+    assert len(review(repo, settings=OWN + "}").claims) == claims
+
+
 def test_a_project_with_no_tests_configured_is_not_asked_for_them(claim):
     settings = (
         "versions: {dirs: [docs/pytorch_*]}\nsupport: {labels: {api: [API名称], status: [是否支持]}, supported: [是]}"
@@ -183,6 +209,25 @@ def test_an_old_test_in_an_edited_file_is_not_this_changes_evidence(repo):
 )
 def test_pasted_runs(claim, description, verdict):
     assert outcome(review(claim, description))[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("description", "says_so"),
+    [
+        ("## 【功能验证】\n已在 A2 上验证，不涉及接口变更。", True),
+        ("本地自测均通过", True),
+        ("- [x] Tested on A2. No code changes.", True),
+        ("【功能验证】验证结果：符合预期", True),
+        ("# 已验证的内容\n验证结果：\n<!-- 已测试 -->\n- [ ] 已自测\n是否已验证\n请确认已测试", False),
+        ("尚未测试通过", False),
+        ("This hasn't been tested. It should be verified on A3.", False),
+        ("How was this tested?\n> Verified on A2", False),
+    ],
+)
+def test_an_author_who_says_that_it_was_tested_is_asked_only_for_the_output(claim, description, says_so):
+    reviewed = review(claim, description)
+    assert outcome(reviewed) == ("unverified", "warning")
+    assert ("says that it was tested" in reviewed.findings[0].message) == says_so
 
 
 def test_a_run_that_is_still_going_is_pending(claim):

@@ -22,7 +22,6 @@ class Statement(Struct, frozen=True):
     """All that the statement is about: the new hardware, and with an added dtype all that is supported."""
     dtypes: tuple[str, ...]
     """Those that are added to the list, or no longer ruled out."""
-    only_adds_dtypes: bool = False
     new_hardware: tuple[str, ...] = ()
 
 
@@ -109,10 +108,12 @@ def _statement(page: PageChange, old: Entry | None, new: Entry) -> Statement | N
         if dtype not in (*dtypes, *new.denied_dtypes) and allows(new, dtype)
     )
     hardware = supported if dtypes else gained
-    return Statement(page.version, page.path, new, hardware, dtypes, not gained, gained) if hardware else None
+    return Statement(page.version, page.path, new, hardware, dtypes, gained) if hardware else None
 
 
 def _was_lacking(hardware: str, old: Entry, new: Entry) -> bool:
+    if hardware in old.limits and hardware not in new.limits:
+        return True  # Support that was partial or experimental is now said to be full.
     # A new layout spells out hardware that the old one had no place for.
     return not old.support.get(hardware, old.layout != new.layout and any(old.support.values()))
 

@@ -164,9 +164,10 @@ def _cases(root: Element, defaults: Properties) -> Iterator[tuple[Element, Prope
     while waiting:
         element, inherited = waiting.pop()
         properties = inherited | _own_properties(element)
-        if element.tag == "testcase":
+        # A suite that crashed outside its cases may hold the error itself.
+        if element.tag == "testcase" or any(_OUTCOMES.get(child.tag) == "failed" for child in element):
             yield element, properties
-        else:
+        if element.tag != "testcase":
             waiting += [(child, properties) for child in reversed(element) if child.tag != "properties"]
 
 
@@ -176,7 +177,7 @@ def _own_properties(element: Element) -> Properties:
         prefix, _, key = item.get("name", "").strip().lower().partition(".")
         value = (item.get("value") or item.text or "").strip()
         if prefix == "docsbot" and value and key in _KEYS:
-            values = value.replace("，", ",").split(",")[:_MOST_DTYPES] if key == "dtype" else [value]
+            values = re.split(r"[\s,，、;]+", value)[:_MOST_DTYPES] if key == "dtype" else [value]
             properties.setdefault(key, []).extend(each.strip()[:LONGEST_TEXT] for each in values if each.strip())
     # Once here, and not again for each case that inherits them.
     return {key: list(dict.fromkeys(values)) for key, values in properties.items() if values}

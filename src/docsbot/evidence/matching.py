@@ -11,10 +11,11 @@ from docsbot.evidence.dtypes import listed_name
 from docsbot.evidence.inputs import Result, Run
 from docsbot.model.claims import Cell, Verdict
 from docsbot.model.settings import Settings
+from docsbot.model.settings.support import SupportSettings
 from docsbot.pages.entries import Entry
 from docsbot.pages.markup import squeezed
-from docsbot.pages.vocabulary import ANY_HARDWARE, Vocabulary
-from docsbot.site.versions import Version
+from docsbot.pages.vocabulary import ANY_HARDWARE, Vocabulary, column_version
+from docsbot.site.versions import Version, split_version
 
 
 class RunResult(Struct, frozen=True):
@@ -82,14 +83,17 @@ class ResultIndex:
             untested_hardware=tuple(untested_hardware),
         )
 
-    def ran_on(self, results: Iterable[RunResult], version: Version, hardware: str) -> list[RunResult]:
-        """The passes and failures on this version and this hardware."""
-        wanted = _folded(hardware)
+    def ran_on(self, results: Iterable[RunResult], version: Version, column: str) -> list[RunResult]:
+        """The passes and failures for one status of an entry: that of some hardware or version, or its only one."""
+        hardware = {_folded(column)}
+        if not is_hardware(column, self._settings.support):
+            version = version_of_column(column) or version
+            hardware = {_folded(kind.name) for kind in self._settings.support.hardware}
         return [
             each
             for each in results
             if each.result.outcome != "skipped"
-            and (hardware == ANY_HARDWARE or self._hardware_named(each.result.hardware) == wanted)
+            and (not hardware or self._hardware_named(each.result.hardware) in hardware)
             and version.has_release(each.result.version)
         ]
 
@@ -121,6 +125,16 @@ def names_of(entries: Iterable[Entry], packages: Sequence[str]) -> Collection[st
         short = (*(own if dotted.partition(".")[0] not in packages else ()), entry.device_name)
         names |= {f"{packages[0]}.{name}": None for name in short if name and name.partition(".")[0] not in packages}
     return names
+
+
+def is_hardware(column: str, settings: SupportSettings) -> bool:
+    """`V100` looks like a version, unless the settings name it."""
+    is_named = any(kind.name == column for kind in settings.hardware)
+    return is_named or not (column == ANY_HARDWARE or column_version(column))
+
+
+def version_of_column(column: str) -> Version | None:
+    return split_version(name)[1] if (name := column_version(column)) else None
 
 
 def with_outcome(outcome: str, results: Iterable[RunResult]) -> tuple[RunResult, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from docsbot.evidence.claims import SupportClaim, allows, dotted_name
+from docsbot.evidence.matching import version_of_column
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import Settings
 from docsbot.pages.entries import Entry
@@ -60,6 +61,9 @@ def _tasks(entry: Entry, dtypes: Sequence[str], platform: Platform, settings: Se
 
 def _is_supported(entry: Entry, platform: Platform, settings: Settings) -> bool:
     """On hardware that the entry does not name, such as a CPU, whatever it claims for any is worth a try."""
+    for column, is_supported in entry.support.items():
+        if (version := version_of_column(column)) and version.has_release(platform.version):
+            return is_supported
     return entry.support.get(settings.evidence.probe.hardware(platform.chip), any(entry.support.values()))
 
 
