@@ -1,8 +1,13 @@
 """Two versions of a small site, and pages for them."""
 
+from docsbot.git import Change, Repository
+from docsbot.model.settings.loading import load_settings
+from docsbot.review.proof import find_harm
+from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy
 from docsbot.site.versions import Version
 from docsbot.sync.carry import carry_edits
+from docsbot.sync.plan import plan_sync
 from tests.helpers.support import (
     NEWEST,
     OLDEST,
@@ -49,6 +54,12 @@ def copy_of(number, old, new):
 def carried(old, new, target):
     """The target's text with the edit, without a repository. Raises DeclinedError where sync would decline."""
     return carry_edits(copy_of(10, old, new), copy_of(9, target, target)).new.text
+
+
+def planned(repo, settings="versions: {dirs: [docs/v*]}", **options):
+    """The patch that `docsbot sync` would write, without a process of its own."""
+    with Repository(repo.path) as repository:
+        return plan_sync(Change(repository, "main"), load_settings(settings), sync_blocker, find_harm, **options)
 
 
 def assert_writes_nothing(repo, *arguments):

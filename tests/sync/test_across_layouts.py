@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from docsbot.pages.edits import SetDtypes, SetField, SetStatus, diff_entry, write_edits
-from docsbot.sync.carry import DeclinedError
+from docsbot.sync.declining import DeclinedError
 from tests.helpers.sites import ABS, BMM, CAT, carried, propose_support
 from tests.helpers.support import (
     A2,

@@ -64,7 +64,7 @@ def test_excluded_pages_are_passed_over(repo):
 
 def test_a_numbered_link_is_not_guessed_for_an_unnumbered_version(repo):
     base = {".docsbot.yml": "extends: docusaurus", "docs/a.md": PAGE, "versioned_docs/version-1.2/a.md": PAGE}
-    repo.propose(base, {"versioned_docs/version-1.2/a.md": PAGE + "See /api/1.2/tool.\n"})
+    repo.propose(base, {"versioned_docs/version-1.2/a.md": PAGE + "See /docs/1.2/tool.\n"})
     assert "cannot be derived" in sync(repo).stdout
     assert changed_by_sync(repo) == []
 

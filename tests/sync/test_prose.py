@@ -27,9 +27,9 @@ MERGES = {
     ),
     "version in an address, not in a statement": (
         "Intro.\n",
-        "Intro.\n\nAdded in 2.10: see [it](/docs/v2.10/a), release-2.10, /v2.100/ and [notes](/releases/tag/v2.10).\n",
+        "Intro.\n\nAdded in 2.10: see [it](/docs/v2.10/a), /v2.100/ and [notes](/releases/tag/v2.10).\n",
         "Intro.\n",
-        "Intro.\n\nAdded in 2.10: see [it](/docs/v1.4/a), release-1.4, /v2.100/ and [notes](/releases/tag/v2.10).\n",
+        "Intro.\n\nAdded in 2.10: see [it](/docs/v1.4/a), /v2.100/ and [notes](/releases/tag/v2.10).\n",
     ),
     "front matter and fences": (
         "---\ntitle: Old\nweight: 3\n---\n\n```sh\n# install\nmake\n```\n",

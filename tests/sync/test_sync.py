@@ -159,12 +159,11 @@ def test_sync_declines_and_says_why(repo, base, head, reason):
     assert reason in next(line for line in done.stdout.split("\n") if line.startswith(f"  `{path(OLDEST)}` was left"))
 
 
-def test_from_settles_a_disagreement_but_spares_the_other_copy(repo):
+def test_from_settles_a_disagreement(repo):
     right, wrong = PAGE.replace("fp16", "fp16，fp32"), PAGE.replace("fp16", "fp16，fp3")
     propose(repo, PAGE, copies(right, NEWEST) | copies(wrong, MIDDLE))
-    assert sync(repo, "--from", "2.10").returncode == 1
-    assert changed_by_sync(repo) == [path(OLDEST)]
-    assert repo.read(path(OLDEST)) == at(OLDEST, right)
+    assert sync(repo, "--from", "2.10").returncode == 0
+    assert [repo.read(path(each)) for each in (OLDEST, MIDDLE)] == [at(OLDEST, right), at(MIDDLE, right)]
 
 
 def test_a_copy_passed_over_by_its_author_is_written_only_when_named(repo):

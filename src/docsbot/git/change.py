@@ -4,15 +4,18 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
 from docsbot.git.commit import Commit
 from docsbot.git.repository import Repository
 from docsbot.git.snapshot import Snapshot
-from docsbot.git.worktree import WorkTree
+from docsbot.git.worktree import CheckedOutCommit, WorkTree
 from docsbot.model.errors import DocsbotError
+from docsbot.model.patch import Patch
+from docsbot.model.paths import TEXT_SUFFIXES, is_text
+from docsbot.model.tree import PatchedTree, Tree
 
 MAX_CHANGED_FILES = 20_000
 
@@ -40,14 +43,15 @@ class Change:
 
     def __init__(self, repository: Repository, base: str, head: str | None = None) -> None:
         self.repository = repository
-        self.tip = Commit(repository, base)
+        commit = CheckedOutCommit if head is None else Commit
+        self.tip = commit(repository, base)
         """The target branch as it is now, which may have moved since the change began."""
         self.head: Snapshot = WorkTree(repository) if head is None else Commit(repository, head)
-        head_id = self.head.id if isinstance(self.head, Commit) else repository.commit_id("HEAD")
+        self._head_id = head_id = self.head.id if isinstance(self.head, Commit) else repository.commit_id("HEAD")
         # During a merge the work tree already holds the other branch's edits, which are no part of the change.
         merging = repository.find_commit("MERGE_HEAD") if head is None else None
         fork_point = repository.merge_base(self.tip.id, head_id, *filter(None, [merging]))
-        self.base = self.tip if fork_point == self.tip.id else Commit(repository, fork_point)
+        self.base = self.tip if fork_point == self.tip.id else commit(repository, fork_point)
         self._revisions = [self.base.id] if head is None else [self.base.id, head_id]
 
     @cached_property
@@ -57,8 +61,24 @@ class Change:
 
     @cached_property
     def files_with_renames(self) -> list[FileChange]:
-        may_hold_renames = {"added", "deleted"} <= {file.status for file in self.files}
-        return self._list_files("--find-renames") if may_hold_renames else self.files
+        """Only pages are paired, since that would download every added and deleted image into a partial clone."""
+        if not {"added", "deleted"} <= {file.status for file in self.files if is_text(file.path)}:
+            return self.files
+        paired = self._list_files("--find-renames", *(f":(icase)*{suffix}" for suffix in TEXT_SUFFIXES))
+        return [
+            *(file for file in paired if is_text(file.path)),
+            *(file for file in self.files if not is_text(file.path)),
+        ]
+
+    @cached_property
+    def committed(self) -> Snapshot:
+        """The head without what is not committed yet."""
+        return CheckedOutCommit(self.repository, "HEAD") if isinstance(self.head, WorkTree) else self.head
+
+    def earlier_heads(self, most: int) -> list[Commit]:
+        """The change's own commits, newest first."""
+        listed = self.repository.run("rev-list", f"--max-count={most}", f"{self.tip.id}..{self._head_id}", "--")
+        return [type(self.tip)(self.repository, commit) for commit in listed.decode().split()]
 
     def hunks(self, file: FileChange) -> list[Hunk]:
         """The hunks that a forge would show for this file."""
@@ -79,8 +99,9 @@ class Change:
             for hunk in patch
         ]
 
-    def _list_files(self, renames: str) -> list[FileChange]:
-        fields = iter(_names(self.repository.run(*_DIFF, "--name-status", "-z", renames, *self._revisions, "--")))
+    def _list_files(self, renames: str, *patterns: str) -> list[FileChange]:
+        arguments = (*_DIFF, "--name-status", "-z", renames, *self._revisions, "--", *patterns)
+        fields = iter(_names(self.repository.run(*arguments, environment={"GIT_LITERAL_PATHSPECS": "0"})))
         files = []
         for letter in fields:
             path = next(fields)
@@ -91,10 +112,27 @@ class Change:
             else:
                 files.append(FileChange(path, "deleted" if letter == "D" else "modified", path))
         if isinstance(self.head, WorkTree):
-            files = _with_untracked(files, _names(self.repository.run("ls-files", "-zo", "--exclude-standard")))
+            files = _with_untracked(files, self.head.untracked)
         if len(files) > MAX_CHANGED_FILES:
             raise DocsbotError(f"the change touches {len(files):,} files, more than the limit of {MAX_CHANGED_FILES:,}")
         return files
+
+
+class PatchChange(Change):
+    """What a patch would do to a tree. No commit stands behind it, so it serves only the rules that read pages."""
+
+    def __init__(self, tree: Tree, patch: Patch) -> None:
+        self.base = self.tip = cast("Commit", tree)
+        self.head = cast("Snapshot", PatchedTree(tree, patch.files))
+        self.files = [
+            FileChange(path, "deleted" if content is None else "modified", path)
+            if tree.kind(path)
+            else FileChange(path, "added", None)
+            for path, content in patch.files.items()
+        ]
+        paired = {*patch.renamed, *patch.renamed.values()}
+        self.files_with_renames = [file for file in self.files if file.path not in paired]
+        self.files_with_renames += (FileChange(new, "renamed", old) for new, old in patch.renamed.items())
 
 
 def _with_untracked(tracked: Sequence[FileChange], untracked: Sequence[str]) -> list[FileChange]:
@@ -108,9 +146,23 @@ def _names(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
-def default_base(repository: Repository) -> str:
-    """The remote's default branch. A checkout made by `git fetch` records none, so the usual names follow."""
-    for branch in ("origin/HEAD", "origin/main", "origin/master", "main", "master"):
+def default_base(repository: Repository, head: str = "HEAD") -> str:
+    """The default branch of the remote that has most of this branch's history, since a fork's may be stale."""
+    listed = repository.run("for-each-ref", "--format=%(refname:lstrip=2) %(symref:lstrip=3)", "refs/remotes")
+    branches = dict(line.split(" ") for line in os.fsdecode(listed).splitlines())
+    # A checkout made by `git fetch` records no default branch, so the usual names follow.
+    usual = [branches.get("origin/HEAD", ""), "main", "master"]
+    candidates = []
+    for remote in dict.fromkeys(["upstream", "origin", *(branch.partition("/")[0] for branch in branches)]):
+        names = (f"{remote}/{name}" for name in (branches.get(f"{remote}/HEAD", ""), *usual))
+        candidates += [name for name in names if name in branches][:1]
+    if len(candidates) > 1:
+        # Whoever works on their fork's default branch has pushed their own commits there.
+        own = f"origin/{os.fsdecode(repository.run('branch', '--show-current')).strip()}"
+        others = (branch for branch in candidates if branch != own)
+        head = repository.commit_id(head)
+        return min(others, key=lambda branch: int(repository.run("rev-list", "--count", f"{branch}..{head}", "--")))
+    for branch in (*candidates, "main", "master"):
         if repository.find_commit(branch):
             return branch
     repository.commit_id("HEAD")

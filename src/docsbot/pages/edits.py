@@ -92,7 +92,7 @@ def first_difference(a: Block, b: Block, vocabulary: Vocabulary) -> tuple[str, s
     """How two copies of an entry read where they first say something else. Each may have its own name and link."""
     for edit in diff_entry(a, b, vocabulary):
         field = wording_of(edit)
-        is_statement = field.role.startswith(("status", "notes", "device_name", "column"))
+        is_statement = field.role.startswith(("status", "notes", "dtypes", "device_name", "column"))
         if isinstance(edit, SetStatus):
             if edit.support:
                 return field.before, field.after

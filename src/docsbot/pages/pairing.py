@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
 from msgspec import Struct
 
@@ -107,13 +108,17 @@ def _pair_by_name(a: Page, b: Page) -> dict[int, int]:
     theirs = b.named
     paired = {ours[0]: theirs[key][0] for key, ours in a.named.items() if key in theirs}
     for key in a.repeated_keys | b.repeated_keys:
-        candidates = theirs.get(key, [])[::-1]
-        for i in a.named.get(key, ()):
-            paired.pop(i, None)
-            if candidates:
-                # Of a few entries with one name, the unchanged one is the old one.
-                unchanged = (n for n, j in enumerate(candidates[:-9:-1], 1) if b.blocks[j] == a.blocks[i])
-                paired[i] = candidates.pop(-next(unchanged, 1))
+        left, right = dict.fromkeys(a.named.get(key, ())), dict.fromkeys(theirs.get(key, ()))
+        paired.pop(next(iter(left), -1), None)
+        # Of entries with one name, the old one stands in the same table, or else is the unchanged one.
+        for by_title, by_text in product((True, False), repeat=2):
+            waiting = defaultdict(list)
+            for j in reversed(right):
+                waiting[by_title and b.table_title(j), by_text and b.blocks[j]].append(j)
+            for i in list(left):
+                if alike := waiting[by_title and a.table_title(i), by_text and a.blocks[i]]:
+                    paired[i] = alike.pop()
+                    del left[i], right[paired[i]]
     return paired
 
 
@@ -186,16 +191,20 @@ def _pair_prose(a: Page, b: Page, lines_a: Sequence[int], lines_b: Sequence[int]
 
 
 def _pair_moved_sections(a: Page, b: Page, paired: Mapping[int, int]) -> dict[int, int]:
-    """A heading and the lines below it, which each version has, but in another place."""
+    """A heading and the lines below it, which each version has, but in another place and perhaps at another level."""
     taken = set(paired.values())
-    headings = {block.key: j for j, block in enumerate(b.blocks) if block.kind == "heading" and j not in taken}
+    headings = {
+        block.key.lstrip("#"): j for j, block in enumerate(b.blocks) if block.kind == "heading" and j not in taken
+    }
     moved: dict[int, int] = {}
     for start, block in enumerate(a.blocks) if headings else ():
-        if block.kind != "heading" or start in paired or start in moved or block.key not in headings:
+        if block.kind != "heading" or start in paired or start in moved or block.key.lstrip("#") not in headings:
             continue
-        run = []
-        for i, j in zip(range(start, len(a.blocks)), range(headings.pop(block.key), len(b.blocks)), strict=False):
-            if i in paired or j in taken or a.blocks[i].name or a.blocks[i].key != b.blocks[j].key:
+        run: list[Pair] = []
+        for i, j in zip(
+            range(start, len(a.blocks)), range(headings.pop(block.key.lstrip("#")), len(b.blocks)), strict=False
+        ):
+            if i in paired or j in taken or a.blocks[i].name or (run and a.blocks[i].key != b.blocks[j].key):
                 break
             run.append((i, j))
         if len(run) > 1:

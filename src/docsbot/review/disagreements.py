@@ -1,5 +1,6 @@
 """Reporting copies that the change edited differently, against the one most likely to be wrong."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message, sentences
+from docsbot.pages.edits import meaning
 from docsbot.pages.markup import is_delimiter_row, plain
 from docsbot.site.change import Copy
 from docsbot.site.placeholders import expand
@@ -96,7 +98,7 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
         ),
         _IF_MEANT(waiver=waiver_line(odd, [what])),
     )
-    is_sure = result.api and all(other.certain for other in camp[0])
+    is_sure = result.api and not _differ_in_punctuation(*result.readings) and all(other.certain for other in camp[0])
     for *_, last in camp:
         finding = Violation(
             last.line,
@@ -107,6 +109,14 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
             severity=None if is_sure else "warning",
         )
         yield finding, last
+
+
+def _differ_in_punctuation(a: str, b: str) -> bool:
+    """Marks between digits count, because `1.5`, `1,5` and `15` are different numbers."""
+    marks = r"[，。、；：！？,.;:!?]"
+    return len({re.sub(rf"(?<![0-9]){marks}|{marks}(?![0-9])", "", meaning(text)) for text in (a, b)}) == 1 and meaning(
+        a
+    ) != meaning(b)
 
 
 def _excerpts(ours: Copy, theirs: Copy, readings: tuple[str, str]) -> tuple[str, str]:

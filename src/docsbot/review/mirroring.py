@@ -16,6 +16,7 @@ from docsbot.pages.edits import FileEdit
 from docsbot.pages.page import Page
 from docsbot.review.context import Review
 from docsbot.review.disagreements import disagreement_findings
+from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import PageChange, is_rewrite
@@ -87,7 +88,7 @@ def review_mirroring(review: Review) -> MirrorReview:
     comparison, rewrites = Comparison(site, waivers, sync_blocker), is_rewrite(pages)
     violations: defaultdict[MirrorGap, list[Violation]] = defaultdict(list)
     lagging: defaultdict[str, set[Version]] = defaultdict(set)
-    can_sync, planned = False, cache(lambda: plan(comparison).files)
+    can_sync, planned = False, cache(lambda: plan(comparison, find_harm).files)
 
     def report(gap: MirrorGap, found: Violation, result: MergeResult) -> None:
         is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(result.target)

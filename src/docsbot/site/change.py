@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from msgspec import Struct
@@ -11,15 +11,16 @@ from msgspec import Struct
 from docsbot.git import Change
 from docsbot.model.errors import DocsbotError, UnreadableFileError
 from docsbot.model.messages import Message, Text
-from docsbot.model.paths import is_text
+from docsbot.model.paths import is_text, matches
 from docsbot.model.settings import Settings
+from docsbot.model.tree import LargeFile, Tree
 from docsbot.pages.page import Page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.renames import find_renames
-from docsbot.site.tree import VersionedTree
+from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
 
-Content = Page | bytes
+Content = Page | bytes | LargeFile
 """A text page, or the bytes of an image or any other file."""
 
 _EMPTIED_RATIO = 4
@@ -27,6 +28,10 @@ _EMPTIED_RATIO = 4
 _NO_VERSIONS = Message(
     "No version directory matches {patterns}, so nothing there was compared.",
     "没有与 {patterns} 匹配的版本目录，因此未对其做比对。",
+)
+_NO_SUPPORT_PAGES = Message(
+    "No page outside the version directories matches {patterns} in `support.pages`.",
+    "版本目录之外没有与 `support.pages` 中的 {patterns} 匹配的页面。",
 )
 _ADDED = Message(
     "This change adds {versions} as a whole, which is not checked.", "本次变更整体新增了 {versions}，不做检查。"
@@ -76,6 +81,7 @@ class VersionedChange:
         self.base = VersionedTree(change.base, settings, self.vocabulary)
         self.head = VersionedTree(change.head, settings, self.vocabulary, ignoring=set(self._emptied()))
         self.tip = self.base if change.tip is change.base else VersionedTree(change.tip, settings, self.vocabulary)
+        self._other_tree = cache(lambda tree: VersionedTree(tree, settings, self.vocabulary))
         self._require_whole_checkout()
         self.unreadable: dict[str, str] = {}
         """Why each file that had to be passed over could not be read."""
@@ -100,9 +106,7 @@ class VersionedChange:
     @cached_property
     def known_versions(self) -> list[Version]:
         """Every version of every set that someone could name: in the change, or on the target branch."""
-        return list(
-            dict.fromkeys(version for side in (self.head, self.tip) for found in side.sets for version in found)
-        )
+        return list(dict.fromkeys([*self.head.versions, *self.tip.versions]))
 
     def versions_to_reach(self, set_index: int) -> list[Version]:
         versions = [*self.live_versions(set_index), *self.arrived_versions(set_index)]
@@ -123,6 +127,11 @@ class VersionedChange:
 
     @cached_property
     def subjects(self) -> list[LogicalPage]:
+        places = [place for path in self.touched_paths if (place := self.head.place(path) or self.base.place(path))]
+        for side in (self.base, self.head, self.tip):
+            # A partial clone then downloads every version's copy of the touched files, and nothing else.
+            copies = (side.path(version, place.name) for place in places for version in side.sets[place.set_index])
+            side.snapshot.prefetch(filter(None, copies))
         return [subject for set_index in range(len(self.head.sets)) for subject in self._subjects(set_index)]
 
     @property
@@ -130,12 +139,32 @@ class VersionedChange:
         sets = sorted({subject.set_index for subject in self.subjects})
         # Sets, such as languages, are copies of the same versions.
         by_order = {version.order: version for index in reversed(sets) for version in self.live_versions(index)}
-        return [by_order[order] for order in sorted(by_order)]
+        return [by_order[order] for order in sorted(by_order) if by_order[order] != UNVERSIONED]
+
+    @cached_property
+    def abandoned(self) -> dict[str, Version]:
+        """The touched files in version directories that the target branch does not keep, with their versions."""
+        base, head, tip = self.change.base, self.change.head, self.change.tip
+        found = {}
+        for path in self.touched_paths:
+            place = self.head.place(path)
+            if place and not place.version.frozen and not tip.kind(place.version.directory):
+                # A directory that the change adds is a new version, or a moved one, unless that lives on elsewhere.
+                kept = self.tip.find(place.set_index, place.version)
+                is_second = kept and (head.kind(kept.directory) or not base.kind(kept.directory))
+                if is_second or base.kind(place.version.directory):
+                    found[path] = place.version
+        return found
+
+    def copy_in(self, subject: LogicalPage, version: Version, tree: Tree) -> Copy | None:
+        """The version's copy as some other tree has it, on both sides."""
+        versioned = self._other_tree(tree)
+        return self._read_copy(subject, version, versioned, versioned)
 
     def notices(self, *, has_moved: bool = False) -> Iterator[Text]:
         """What happens to whole versions, which is why their pages go unchecked. Moved ones were not dropped."""
         patterns, sides = self.settings.versions.dirs, (self.change.base, self.change.head)
-        if any(self.base.sets) or any(self.head.sets):
+        if self.base.versions or self.head.versions:
             # Globs and unnumbered paths may be a preset's alternatives. A numbered path is meant to be there.
             patterns = tuple(
                 path
@@ -144,6 +173,10 @@ class VersionedChange:
             )
         if patterns:
             yield _NO_VERSIONS(patterns=patterns)
+        if globs := self.settings.support.pages:
+            paths = [path for _, path in self.head.pages(UNVERSIONED)]
+            if idle := [glob for glob in globs if not any(matches(path, [glob]) for path in paths)]:
+                yield _NO_SUPPORT_PAGES(patterns=idle)
         touched = {self.head.place(path) or self.base.place(path) for path in self.touched_paths}
         fates: defaultdict[Message, list[str]] = defaultdict(list)
         for index, version in sorted(
@@ -167,7 +200,7 @@ class VersionedChange:
         return self._read_copy(subject, version, self.tip, self.tip)
 
     def _require_whole_checkout(self) -> None:
-        for version in (version for found in self.base.sets for version in found if not version.frozen):
+        for version in (version for version in self.base.versions if not version.frozen):
             inside = f"{version.directory}/"
             if not self.change.head.kind(version.directory) and not any(
                 file.path.startswith(inside) for file in self.change.files
@@ -179,8 +212,8 @@ class VersionedChange:
     def _emptied(self) -> Iterator[str]:
         """Directories that the change all but empties. Those versions are being removed, whatever stub stays behind."""
         deleted = (file.path for file in self.change.files if file.status == "deleted" and is_text(file.path))
-        places = filter(None, map(self.base.place, deleted if any(self.base.sets) else ()))
-        for version, count in Counter(place.version for place in places).items():
+        places = filter(None, map(self.base.place, deleted if self.base.versions else ()))
+        for version, count in Counter(place.version for place in places if place.version != UNVERSIONED).items():
             left = (path for path in self.change.head.files(version.directory) if is_text(path))
             own = (path for path in left if (place := self.base.place(path)) and place.version == version)
             if _EMPTIED_RATIO * len(list(islice(own, count))) < count:
@@ -252,4 +285,4 @@ def _read(tree: VersionedTree, set_index: int, version: Version, *names: str) ->
     if not here or not paths:
         return None
     path = next(filter(tree.snapshot.kind, paths), paths[0])
-    return path, tree.page(here, path) if is_text(path) else tree.snapshot.read(path)
+    return path, tree.page(here, path) if is_text(path) else tree.snapshot.read_binary(path)

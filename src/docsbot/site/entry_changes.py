@@ -1,11 +1,12 @@
 """What a change does to the entries of each page."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from docsbot.model.cache import scoped_cache
+from docsbot.pages.blocks import entry_key
 from docsbot.pages.entries import Entry
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks, same_api, unique_pairs
@@ -99,9 +100,16 @@ def _join_moves_between(pages: Sequence[PageChange]) -> None:
     for i, j in find_moves(left, came).items():
         joined |= {i: None, j: EntryChange(left.pop(i), came[j], paths[i])}
     if left:
-        # Dropping one of two listings of an API loses nothing.
-        listed = {page.new.blocks[index].name for page in pages for index in page.new.entry_indexes}
-        joined |= {n: None for n, entry in left.items() if entry.name in listed}
+        # Dropping one of two listings of an API loses nothing, unless each table is about something else.
+        holders = Counter(name for page in pages for name in {page.new.blocks[k].name for k in page.new.entry_indexes})
+        for page in pages:
+            for n, entry in ((id(change), left[id(change)]) for change in page.entries if id(change) in left):
+                before, after = (
+                    {side.table_title(k) for k in side.named.get(entry_key(entry.name), ())}
+                    for side in (page.old, page.new)
+                )
+                if holders[entry.name] > bool(after) or before == after:
+                    joined[n] = None
     for page in pages if joined else ():
         page.entries[:] = filter(None, (joined.get(id(change), change) for change in page.entries))
 

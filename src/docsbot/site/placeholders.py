@@ -13,8 +13,8 @@ from docsbot.site.versions import Version
 
 _DIRECTORY, _X_Y_Z, _XYZ_DASHED, _X_Y, _XY_DASHED = map(chr, range(0xD800, 0xD805))
 _NUMBER_FORMS = {_X_Y_Z: (3, "."), _XYZ_DASHED: (3, "-"), _X_Y: (2, "."), _XY_DASHED: (2, "-")}
-_ADDRESS = rf"[!-'*-;=?-Z\\^_a-~{_DIRECTORY}]++"
-_PLACEHOLDER = re.compile(f"[{_DIRECTORY}-{_XY_DASHED}]")
+ADDRESS = rf"[!-'*-;=?-Z\\^_a-~{_DIRECTORY}]++"
+PLACEHOLDER = re.compile(f"[{_DIRECTORY}-{_XY_DASHED}]")
 # A number is the version's only if it stands whole: 2.1 is not in 2.10, 12.1 or 2.1.5.
 _WHOLE = r"(?<![0-9])(?<![0-9][.-])(?:{})(?![0-9]|[.-][0-9])"
 
@@ -37,7 +37,7 @@ def templatize(text: str, version: Version, links: Sequence[str]) -> str:
                 text = text.replace(whole, swapped)
     if links or not any(number in text for number in forms.values()):
         return text
-    return re.sub(rf"{LINK.pattern}|{_ADDRESS}", lambda found: _neutral_link(found, version), text)
+    return re.sub(rf"{LINK.pattern}|{ADDRESS}", lambda found: _neutral_link(found, version), text)
 
 
 def templatize_path(path: str, version: Version) -> str:
@@ -66,21 +66,22 @@ def expand(neutral: str, version: Version) -> str:
     return neutral
 
 
-def mentions(text: str, version: Version) -> list[str]:
-    """Where neutral text still names the version, as a statement or a patch release does."""
-    return re.findall(_mention(version), text)
+def own_number(version: Version, *, dotted: bool = False) -> str:
+    """A regular expression for the version's number, or one of its patch releases, wherever it stands whole."""
+    numbers = [_forms(version).get(form, "") for form in ((_X_Y,) if dotted else (_X_Y, _XY_DASHED))]
+    patterns = [rf"{re.escape(number)}(?:[{number.strip('0123456789')}][0-9]++)?" for number in numbers if number]
+    return rf"(?<![0-9])(?<![0-9]\.)(?:{'|'.join(patterns)})(?![0-9]|\.[0-9])" if patterns else "(?!)"
+
+
+def placeholder_for(number: str, version: Version) -> str | None:
+    """None for a patch release that the version's name does not have."""
+    return next((placeholder for placeholder, form in _forms(version).items() if form == number), None)
 
 
 def without_version(text: str, version: Version) -> str:
     """Neutral text less what each version rightly has its own of: its number, and the addresses that hold it."""
-    unaddressed = re.sub(r"https?://[^\s)]++", lambda url: "" if _PLACEHOLDER.search(url[0]) else url[0], text)
-    return re.sub(_mention(version), _X_Y, unaddressed)
-
-
-def _mention(version: Version) -> str:
-    number = _forms(version).get(_X_Y)
-    # The look-behind comes second so that the search can skip to the number.
-    return rf"{re.escape(number)}(?<![0-9.]{re.escape(number)})(?:\.[0-9]+)?(?![0-9])" if number else "(?!)"
+    unaddressed = re.sub(r"https?://[^\s)]++", lambda url: "" if PLACEHOLDER.search(url[0]) else url[0], text)
+    return re.sub(own_number(version, dotted=True), _X_Y, unaddressed)
 
 
 def other_version_links(
@@ -101,9 +102,9 @@ def other_version_links(
 
 def _neutral_link(found: re.Match[str], version: Version) -> str:
     # A link whose words name the release is a statement about it.
-    if found[1] and "/" not in found[1] and mentions(found[1], version):
+    if found[1] and "/" not in found[1] and re.search(own_number(version, dotted=True), found[1]):
         return found[0]
-    return re.sub(_ADDRESS, lambda run: _neutral_address(run[0], version), found[0])
+    return re.sub(ADDRESS, lambda run: _neutral_address(run[0], version), found[0])
 
 
 def _neutral_address(run: str, version: Version) -> str:

@@ -14,7 +14,7 @@ _ALIKE = 0.6
 _MOST_HOLDERS = 3
 
 
-def find_renames(gone: Mapping[str, Page | bytes], come: Mapping[str, Page | bytes]) -> dict[str, str]:
+def find_renames(gone: Mapping[str, Page | Hashable], come: Mapping[str, Page | Hashable]) -> dict[str, str]:
     """New names by old name. `a.md`, `a.mdx` and `a/index.md` are one page, however much of it was rewritten."""
     traits = {name: _traits(content) for name, content in {**gone, **come}.items()}
     holders = defaultdict(list)
@@ -39,11 +39,11 @@ def find_renames(gone: Mapping[str, Page | bytes], come: Mapping[str, Page | byt
     return renames
 
 
-def are_alike(a: Page | bytes, b: Page | bytes) -> bool:
+def are_alike(a: Page | Hashable, b: Page | Hashable) -> bool:
     return page_likeness(a, b) >= _ALIKE
 
 
-def page_likeness(a: Page | bytes, b: Page | bytes) -> float:
+def page_likeness(a: Page | Hashable, b: Page | Hashable) -> float:
     return _likeness(_traits(a), _traits(b))
 
 
@@ -51,7 +51,7 @@ def _likeness(a: frozenset[Hashable], b: frozenset[Hashable]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a or b else 1
 
 
-def _traits(content: Page | bytes) -> frozenset[Hashable]:
+def _traits(content: Page | Hashable) -> frozenset[Hashable]:
     return frozenset(block.key for block in content.blocks) if isinstance(content, Page) else frozenset([content])
 
 

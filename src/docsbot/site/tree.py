@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterator
 from itertools import permutations
+from posixpath import dirname
 
 from msgspec import Struct
 
-from docsbot.model.paths import is_text, matches
+from docsbot.model.paths import glob_prefix, is_text, matches
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.page import Page, parse_page
@@ -13,7 +14,16 @@ from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.placeholders import for_version, templatize, templatize_path
 from docsbot.site.versions import Version, find_sets
 
-_LEFTOVERS = (".swp", ".swo", ".orig", ".rej", ".bak", "~", ".DS_Store", "Thumbs.db")
+_LEFTOVERS = (".swp", ".swo", ".orig", ".rej", ".bak", "~", "Thumbs.db")
+
+
+class _Unversioned(Version, frozen=True):
+    def has_release(self, release: str) -> bool:
+        return True
+
+
+UNVERSIONED: Version = _Unversioned("", "latest", ())
+"""The one version of the support pages outside every version directory. They are a set of their own, the last."""
 
 
 class PageLocation(Struct, frozen=True):
@@ -39,18 +49,31 @@ class VersionedTree:
         self._by_directory = {
             version.directory: (index, version) for index, versions in enumerate(self.sets) for version in versions
         }
+        self._support_pages = settings.support.pages
+        self.sets += [[UNVERSIONED]] * bool(self._support_pages)
+
+    @property
+    def versions(self) -> list[Version]:
+        """Those of every set that have a directory."""
+        return [version for _, version in self._by_directory.values()]
 
     def place(self, path: str) -> PageLocation | None:
-        """A file belongs to the deepest version directory around it, unless it is excluded."""
+        """A file belongs to the deepest version directory around it, unless it is hidden or excluded."""
         directory = path
         while directory:
             directory = directory.rpartition("/")[0]
             if found := self._by_directory.get(directory):
                 inside = path.removeprefix(f"{directory}/")
-                if inside.endswith(_LEFTOVERS) or any(matches(name, self._settings.exclude) for name in (inside, path)):
+                is_hidden = "/." in f"/{inside}"
+                if (
+                    is_hidden
+                    or inside.endswith(_LEFTOVERS)
+                    or any(matches(name, self._settings.exclude) for name in (inside, path))
+                ):
                     return None
                 return PageLocation(*found, self._name(*found, inside))
-        return None
+        is_named = self._support_pages and is_text(path) and matches(path, self._support_pages)
+        return PageLocation(len(self.sets) - 1, UNVERSIONED, path) if is_named else None
 
     def _name(self, set_index: int, version: Version, inside: str) -> str:
         """A number in a file's name is the copy's own, unless some version also has the file of another number.
@@ -64,7 +87,7 @@ class VersionedTree:
 
     def find(self, set_index: int, version: Version) -> Version | None:
         """This snapshot's directory for a version, which may have been moved."""
-        if version.directory in self._by_directory:
+        if version != UNVERSIONED and version.directory in self._by_directory:
             return self._by_directory[version.directory][1]
         return next((other for other in self.sets[set_index] if other.label == version.label), None)
 
@@ -81,6 +104,11 @@ class VersionedTree:
 
     def pages(self, version: Version) -> Iterator[tuple[str, str]]:
         """The name and path of each of a version's text pages."""
-        for path in self.snapshot.files(version.directory):
+        tops = (
+            (dirname(glob_prefix(glob)) for glob in self._support_pages)
+            if version == UNVERSIONED
+            else [version.directory]
+        )
+        for path in dict.fromkeys(path for top in tops for path in self.snapshot.files(top)):
             if is_text(path) and (place := self.place(path)) and place.version == version:
                 yield place.name, path

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from posixpath import basename
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.model.messages import Message, Text
+from docsbot.model.tree import LargeFile
 from docsbot.pages.conflicts import conflict_lines
 from docsbot.pages.edits import FileEdit
 from docsbot.pages.page import Page, parse_page
-from docsbot.site.change import Content, Copy, LogicalPage
-from docsbot.site.placeholders import for_version, mentions
+from docsbot.site.change import Copy, LogicalPage
 from docsbot.sync.comparison import Comparison
-from docsbot.sync.copies import merge_copies, same_content
+from docsbot.sync.copies import merge_copies, same_content, text_of
+from docsbot.sync.declining import DeclinedError as DeclinedError
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.merge.steps import apply_steps
+from docsbot.sync.numbers import Renumberer
 from docsbot.sync.validate import is_valid_merge
 
 _UNCLEAR = Message(
@@ -34,7 +37,7 @@ _SOURCES_DISAGREE = Message(
     "{source} and {other} are edited differently. Make them agree first.",
     "{source} 与 {other} 的修改不一致，请先统一。",
 )
-_CONFLICTED = Message("{source} holds conflict markers. Resolve them first.", "{source} 含有冲突标记，请先解决冲突。")
+CONFLICTED = Message("{source} holds conflict markers. Resolve them first.", "{source} 含有冲突标记，请先解决冲突。")
 _MASS_DELETION = Message(
     "{source} loses most of its content. If that is meant, sync to {version} by name.",
     "{source} 的大部分内容被删除了。如果是有意为之，请指定版本 {version} 再同步。",
@@ -44,16 +47,12 @@ _WOULD_BREAK = Message(
     "the edit to {source} would break a table, a class or a pair of markers there. Make it by hand.",
     "照搬 {source} 的修改会破坏该页面的表格、类或成对标记，请手动修改。",
 )
-_NO_NUMBER = Message(
-    "the edit to {source} holds a version number that cannot be derived for it. Copy the edit by hand.",
-    "{source} 的修改中含有无法推导的版本号，请手动修改。",
+_NUMBERED_NAME = Message(
+    "the name of {source} holds a number that may or may not be the docs' own version. Copy the file by hand.",
+    "{source} 的文件名中含有版本号，无法判断它是否指文档自身的版本，请手动复制。",
 )
+_TOO_LARGE = Message("it is too large for docsbot to copy.", "文件过大，docsbot 无法复制。")
 _MOST_PLACES_NAMED = 5
-
-
-class DeclinedError(Exception):
-    def __init__(self, reason: Text) -> None:
-        self.reason = reason
 
 
 class Carried(Struct, frozen=True):
@@ -61,17 +60,22 @@ class Carried(Struct, frozen=True):
     after: Copy
     sources: Sequence[Copy]
     """The copies that gave it something."""
-    named_versions: Sequence[str]
-    """Numbers of the sources' versions that the new text states, and that may not hold for this one."""
+    cautions: Sequence[Text] = ()
 
 
 def carry(
-    comparison: Comparison, subject: LogicalPage, sources: Sequence[Copy], target: Copy, *, insist: bool
+    comparison: Comparison,
+    subject: LogicalPage,
+    sources: Sequence[Copy],
+    target: Copy,
+    numbers: Renumberer,
+    *,
+    insist: bool,
 ) -> Carried | None:
     """None if the target lacks nothing. `insist` says that a person asked for this very target."""
     updated, merge = target, partial(comparison.merge, subject)
     givers: list[Copy] = []
-    named: list[str] = []
+    cautions: list[Text] = []
     for source in sources:
         if not is_needed(results := merge(source, updated)):
             continue
@@ -81,10 +85,12 @@ def carry(
             if comparison.is_mass_deletion(source):
                 raise DeclinedError(_MASS_DELETION(source=source.path, version=target.version.label))
             _require_not_passed_over(results, [merge(each, target) for each in sources], target)
-        before, updated = updated, carry_edits(source, updated, merge)
-        named += named_versions(source, before, updated)
+        merged = carry_edits(source, updated, merge)
+        _require_known_name(comparison, subject, source, updated, merged)
+        updated, said = numbers.renumber(source, updated, merged)
+        cautions += said
         givers.append(source)
-    return Carried(target, updated, givers, named) if givers else None
+    return Carried(target, updated, givers, cautions) if givers else None
 
 
 def carry_edits(
@@ -102,6 +108,8 @@ def carry_edits(
         merged = replace(merged, new=parse_page(text, target.new.vocabulary))
     if "renamed" in actions:
         merged = replace(merged, path=target.new_name, new_name="")
+    if isinstance(merged.new, LargeFile):
+        raise DeclinedError(_TOO_LARGE())
     pages = [page for page in (source.old, source.new, target.new, merged.new) if isinstance(page, Page)]
     if len(pages) == 4 and not is_valid_merge(*pages):
         raise DeclinedError(_WOULD_BREAK(source=source.path))
@@ -128,8 +136,8 @@ def _require_clean(results: Sequence[MergeResult], givers: Sequence[Copy]) -> No
 def _require_sound(
     comparison: Comparison, subject: LogicalPage, source: Copy, sources: Sequence[Copy], target: Copy
 ) -> None:
-    if len(conflict_lines(_text(target.new))) > len(conflict_lines(_text(target.old))):
-        raise DeclinedError(_CONFLICTED(source=target.path))
+    if len(conflict_lines(text_of(target.new))) > len(conflict_lines(text_of(target.old))):
+        raise DeclinedError(CONFLICTED(source=target.path))
     if fault := comparison.fault_in(source):
         raise DeclinedError(_FAULTY(source=f"{fault.path}:{fault.line}", fault=fault.message))
     # A copy with the edit and a typo beside it holds all of a clean copy's edit, so both directions count.
@@ -159,16 +167,12 @@ def _place(result: MergeResult) -> object:
     return result.api or (result.steps[0].index if result.steps else None)
 
 
-def named_versions(source: Copy, target: Copy, merged: Copy) -> list[str]:
-    """The numbers of the source's version that the merge wrote. Raises DeclinedError for one that cannot hold."""
-    before, after = _text(target.new), _text(merged.new)
-    named = Counter(mentions(after, source.version)) - Counter(mentions(before, source.version))
-    # Each release line has its own patch numbers.
-    names_a_patch = any(number.count(".") >= len(source.version.number) for number in named)
-    if names_a_patch or for_version(after, target.version) is None:
-        raise DeclinedError(_NO_NUMBER(source=source.path))
-    return list(named)
-
-
-def _text(content: Content | None) -> str:
-    return content.text if isinstance(content, Page) else ""
+def _require_known_name(comparison: Comparison, subject: LogicalPage, source: Copy, target: Copy, merged: Copy) -> None:
+    """A new file's name is renumbered only if its old name, or some other version's copy, shows that it varies."""
+    if merged.page == source.page or (target.new is not None and merged.path == target.path):
+        return
+    site = comparison.site
+    copies = (site.copy(subject, version) for version in site.live_versions(subject.set_index))
+    has_twin = any(copy and copy.new is not None and not copy.new_name and copy != source for copy in copies)
+    if not has_twin and not (target.new is not None and basename(source.old_path) != basename(target.path)):
+        raise DeclinedError(_NUMBERED_NAME(source=source.path))

@@ -1,16 +1,17 @@
 """Every way in which one copy of a touched page falls short of another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from docsbot.model.findings import Finding
 from docsbot.model.report import Waiver
+from docsbot.pages.blocks import entry_key
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.versions import Version, called
-from docsbot.sync.copies import merge_copies, same_content
+from docsbot.sync.copies import merge_copies, new_addresses, same_content
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.moves import EntryMove, entry_moves
 from docsbot.sync.waivers import covers, resolved
@@ -23,6 +24,7 @@ class Comparison:
     def __init__(self, site: VersionedChange, waivers: Sequence[Waiver], blocker: Blocker) -> None:
         self.site = site
         self.merge = cache(self._merge)
+        self._new_addresses = cache(new_addresses)
         self.fault_in = cache(partial(blocker, site))
         self.is_mass_deletion = cache(self._is_mass_deletion)
         self.waivers = [each for waiver in waivers if (each := resolved(waiver, site.known_versions)).versions]
@@ -45,8 +47,21 @@ class Comparison:
 
     def _merge(self, subject: LogicalPage, source: Copy, target: Copy) -> list[MergeResult]:
         """What the target lacks of the source's edits, waived ones aside."""
-        found = merge_copies(source, target) if source.version != target.version else []
+        if source.version == target.version:
+            return []
+        found = merge_copies(source, target, frozenset(self._skipped_addresses(subject, source, target)))
         return [result for result in found if not self._is_waived(result) and not self._is_foreign(subject, result)]
+
+    def _skipped_addresses(self, subject: LogicalPage, source: Copy, target: Copy) -> Iterator[str]:
+        """The APIs whose link the change edits alike on both sides of the target, which still has the old one."""
+        ours, order, page = source.version.order, target.version.order, target.new
+        beyond = [each for each in subject.touched_in if ours < order < each.order or each.order < order < ours]
+        if not beyond or not isinstance(page, Page) or not (edited := self._new_addresses(source)):
+            return
+        for other in filter(None, (self.site.copy(subject, version) for version in beyond)):
+            for api, (old_link, _) in edited.items() & self._new_addresses(other).items():
+                if any(page.entry(index).link == old_link for index in page.named.get(entry_key(api), ())):
+                    yield api
 
     def _is_mass_deletion(self, source: Copy) -> bool:
         """Whether a page stays but loses most of its entries, or all its text, which is more often an accident."""

@@ -1,5 +1,6 @@
 """Comparing two versions' copies of a file: whether it is there, what it is called, and then what it says."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -9,22 +10,38 @@ from docsbot.pages.edits import FileEdit
 from docsbot.pages.markup import squeezed
 from docsbot.pages.page import Page, parse_page
 from docsbot.site.change import Content, Copy
-from docsbot.site.placeholders import expand, without_version
+from docsbot.site.entry_changes import entry_changes
+from docsbot.site.placeholders import expand, own_number, without_version
 from docsbot.site.renames import are_alike
 from docsbot.sync.merge.page import merge_page
 from docsbot.sync.merge.result import MergeResult
 
 
-def merge_copies(source: Copy, target: Copy) -> list[MergeResult]:
-    """The source's edits that the target lacks, or has made differently."""
+def merge_copies(source: Copy, target: Copy, addresses: frozenset[str] = frozenset()) -> list[MergeResult]:
+    """The source's edits that the target lacks, or has made differently.
+
+    Upstream moves its pages between releases, so an entry's own link follows only for the APIs in `addresses`, and
+    between copies of one version.
+    """
     results = _merge_presence(source, target)
     if source.new is not None and target.new is not None:
-        results += _merge_content(source, target)
+        results += _merge_content(source, target, addresses)
     return [replace(result, source=source, target=target) for result in results]
+
+
+def new_addresses(copy: Copy) -> dict[str, tuple[str, str]]:
+    """The old and the new link of each entry whose link the change edits."""
+    changes = entry_changes(copy.old, copy.new) if isinstance(copy.old, Page) and isinstance(copy.new, Page) else []
+    pairs = ((change.old, change.new) for change in changes if change.old and change.new)
+    return {new.name: (old.link, new.link) for old, new in pairs if old.link != new.link}
 
 
 def same_content(a: Content | None, b: Content | None) -> bool:
     return a.text == b.text if isinstance(a, Page) and isinstance(b, Page) else a == b
+
+
+def text_of(content: Content | None) -> str:
+    return content.text if isinstance(content, Page) else ""
 
 
 def _merge_presence(source: Copy, target: Copy) -> list[MergeResult]:
@@ -40,7 +57,7 @@ def _merge_presence(source: Copy, target: Copy) -> list[MergeResult]:
     return []
 
 
-def _merge_content(source: Copy, target: Copy) -> Sequence[MergeResult]:
+def _merge_content(source: Copy, target: Copy, addresses: frozenset[str]) -> Sequence[MergeResult]:
     if isinstance(source.new, Page) and isinstance(target.new, Page):
         # A page that only one side had before is a catch-up: it owes nothing to the copy that was already there.
         if (source.old is None) != (target.old is None):
@@ -48,7 +65,7 @@ def _merge_content(source: Copy, target: Copy) -> Sequence[MergeResult]:
         empty = parse_page("", source.new.vocabulary)
         source_old, target_old = (old if isinstance(old, Page) else empty for old in (source.old, target.old))
         results = merge_page(
-            source_old, source.new, target_old, target.new, source.version.label == target.version.label
+            source_old, source.new, target_old, target.new, source.version.label == target.version.label or addresses
         )
         return [each for each in results if each.state != "diverged" or not _differ_by_version(each, source, target)]
     if same_content(source.new, target.new) or same_content(source.old, source.new):
@@ -62,6 +79,8 @@ def _merge_content(source: Copy, target: Copy) -> Sequence[MergeResult]:
 
 
 def _differ_by_version(result: MergeResult, source: Copy, target: Copy) -> bool:
-    """Whether the two readings agree, apart from each naming its own version or both naming one of the two."""
+    """Whether the two readings agree, apart from each naming its own version or one of the two, in any place."""
     sides = list(zip(result.readings, (source.version, target.version), strict=True))
-    return any(len({squeezed(read(*side)) for side in sides}) == 1 for read in (expand, without_version))
+    either = "|".join(own_number(version) for _, version in sides)
+    unnumbered = {squeezed(re.sub(either, "\0", expand(*side))) for side in sides}
+    return len(unnumbered) == 1 or len({squeezed(without_version(*side)) for side in sides}) == 1

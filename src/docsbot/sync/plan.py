@@ -1,49 +1,50 @@
 """Planning the writes that give every version a change's edits. A page is carried whole or left alone."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from posixpath import basename
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.evidence.claims import find_claims
 from docsbot.git import Change
 from docsbot.model.cache import cache_scope
-from docsbot.model.errors import DocsbotError, UnreadableFileError
+from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Text, Trusted
-from docsbot.model.patch import Patch
+from docsbot.model.patch import LEFT_ALONE, Patch
+from docsbot.model.paths import PAGE_SUFFIXES, join
 from docsbot.model.report import Waiver
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
-from docsbot.pages.endings import rewritten
-from docsbot.pages.page import Page
-from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
-from docsbot.site.entry_changes import page_changes
-from docsbot.site.menus import linked_paths
-from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version, called, must_reach
-from docsbot.sync.carry import Carried, DeclinedError, carry
+from docsbot.sync.carry import Carried, carry
 from docsbot.sync.comparison import Blocker, Comparison
-from docsbot.sync.moves import EntryMove
+from docsbot.sync.copies import same_content
+from docsbot.sync.declining import DeclinedError
+from docsbot.sync.follow import Follower
+from docsbot.sync.numbers import Line, Renumberer
+from docsbot.sync.objections import Planned, objections
+from docsbot.sync.patching import patch_of as patch_of
 
-_LEFT = Message("{path} was left alone: {reason}", "未改动 {path}：{reason}")
-_UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
-_UNSAFE_MOVE = Message(
-    "{api} moves between pages, and copying that would lose or change this version's entry. Move it by hand.",
-    "{api} 被移到了另一个页面，照搬会丢失或改变本版本的条目，请手动移动。",
-)
-_CLAIM = Message("{api} in {versions}", "{api}：{versions}")
-_IN_USE = Message("{page} still uses it.", "{page} 仍在使用它。")
+UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
 _ARRIVED = Message(
     "The target branch gained {version} after this change began. Update the branch, then sync again.",
     "目标分支在本次变更开始后新增了 {version}。请先更新分支，再重新同步。",
 )
-_NAMES_VERSION = Message(
-    "The text copied to {path} names {version}. Check that it holds there.",
-    "复制到 {path} 的内容提到了 {version}，请确认是否适用。",
-)
+
+Proof = Callable[[Patch, Tree, Settings], Mapping[str, Text]]
+"""Reads the patched tree, and says why each file that the patch would harm must not be written."""
+
+
+class Direction(Struct, frozen=True):
+    """What a person asked for. Without it, each edited copy is a source and the policy picks the targets."""
+
+    sources: Sequence[Version] = ()
+    """One version of each set, which the others then follow."""
+    targets: Sequence[Version] = ()
+    force: bool = False
+    """Following may replace text that is not committed."""
 
 
 @cache_scope()
@@ -51,48 +52,28 @@ def plan_sync(
     change: Change,
     settings: Settings,
     blocker: Blocker,
+    proof: Proof = lambda *_: {},
     *,
     waivers: Sequence[Waiver] = (),
     source: str | None = None,
     targets: Sequence[str] = (),
+    force: bool = False,
 ) -> Patch:
-    """`source` and `targets` name versions. Without them, each edited copy is a source and the policy picks."""
+    """`source` and `targets` name versions."""
     site = VersionedChange(change, settings)
-    return plan(Comparison(site, waivers, blocker), _named(site, [source] if source else []), _named(site, targets))
+    direction = Direction(_named(site, [source] if source else []), _named(site, targets), force)
+    return plan(Comparison(site, waivers, blocker), proof, direction)
 
 
-def plan(comparison: Comparison, sources: Sequence[Version] = (), targets: Sequence[Version] = ()) -> Patch:
-    planner = _Planner(comparison, sources, targets)
+def plan(comparison: Comparison, proof: Proof, direction: Direction | None = None) -> Patch:
+    planner = _Planner(comparison, direction or Direction())
     for subject in comparison.site.subjects:
         planner.plan(subject)
-    planner.drop_unsafe_moves()
-    planner.keep_files_in_use()
-    return planner.finish()
-
-
-def patch_of(carried: Sequence[Carried], tree: Tree, vocabulary: Vocabulary) -> Patch:
-    """The writes to `tree` that give these copies, each saved the way that its file was."""
-    files: dict[str, bytes | None] = {}
-    for each in carried:
-        before, after, content = each.before, each.after, each.after.new
-        if after.path != before.path:
-            files[before.path] = None
-        if isinstance(content, Page):
-            saved_like = tree.read(before.path) or tree.read(each.sources[0].path) or b""
-            content = rewritten(saved_like, expand(content.text, after.version))
-        if content != tree.read(after.path):
-            files[after.path] = content
-    copies = [replace(each.after, old_path=each.before.path, old=each.before.new) for each in carried]
-    claims = find_claims(page_changes(copies, vocabulary))
-    named = [
-        _NAMES_VERSION(path=each.after.path, version=each.named_versions) for each in carried if each.named_versions
-    ]
-    untested = [_CLAIM(api=claim.api, versions=claim.versions) for claim in claims]
-    return Patch(files=files, cautions=tuple(named), untested=tuple(untested))
+    return planner.finish(proof)
 
 
 def _named(site: VersionedChange, names: Sequence[str]) -> list[Version]:
-    versions = [version for found in site.head.sets for version in found]
+    versions = site.head.versions
     for name in names:
         if not called(name, versions):
             known = ", ".join(dict.fromkeys(version.label for version in versions)) or "none"
@@ -103,82 +84,82 @@ def _named(site: VersionedChange, names: Sequence[str]) -> list[Version]:
 
 
 class _Planner:
-    def __init__(self, comparison: Comparison, sources: Sequence[Version], targets: Sequence[Version]) -> None:
-        self._comparison, self._site = comparison, comparison.site
-        self._sources, self._targets = sources, targets
-        self._carried: dict[tuple[LogicalPage, Version], Carried] = {}
+    def __init__(self, comparison: Comparison, direction: Direction) -> None:
+        self._comparison, self._site, self._direction = comparison, comparison.site, direction
+        self._follower = Follower(comparison, force=direction.force)
+        self._search = cache(self._lines_with)
+        self._carried: Planned = {}
+        self._declined: set[tuple[LogicalPage, Version]] = set()
         self._left: list[Text] = []
+        self._kept: list[Text] = []
 
     def plan(self, subject: LogicalPage) -> None:
-        site = self._site
-        sources = [
-            copy for copy in self._comparison.sources(subject) if not self._sources or copy.version in self._sources
-        ]
+        site, named = self._site, self._direction.sources
         versions, arrived = site.versions_to_reach(subject.set_index), site.arrived_versions(subject.set_index)
+        # A named source counts even if it has no edit left, because it may have taken one back.
+        followed = (site.copy(subject, version) for version in named if version in versions)
+        sources = list(filter(None, followed)) if named else self._comparison.sources(subject)
         for version in versions:
-            reaching = [source for source in sources if self._reaches(source.version, version, versions)]
+            reaching = [source for source in sources if self._reaches(subject, source.version, version, versions)]
             # The nearest version's copy is the most like the target's.
             reaching.sort(key=lambda source: abs(versions.index(source.version) - versions.index(version)))
             if reaching and version in arrived:
                 self._note_arrival(subject, reaching, version)
             elif reaching and (target := site.copy(subject, version)):
                 try:
-                    if carried := carry(self._comparison, subject, reaching, target, insist=bool(self._targets)):
+                    if carried := self._carry(subject, reaching, target):
                         self._carried[subject, version] = carried
                 except DeclinedError as declined:
-                    self._leave(target.path, declined.reason)
+                    self._decline(subject, target, declined.reason)
 
-    def drop_unsafe_moves(self) -> None:
-        """The two pages of a move are written together or not at all. Dropping one can spoil another move."""
-        while unsafe := [
-            (move, version)
-            for move in (self._comparison.moves.values() if self._carried else ())
-            for version in self._site.live_versions(move.origin.set_index)
-            if not self._keeps_entry(move, version)
-        ]:
-            for move, version in unsafe:
-                for subject in (move.origin, move.destination):
-                    if carried := self._carried.pop((subject, version), None):
-                        self._leave(carried.before.path, _UNSAFE_MOVE(api=move.api))
-
-    def keep_files_in_use(self) -> None:
-        """A page that only one version has may still show an image, or link to a page, that the change takes away."""
-        texts_after = cache(self._texts_after)
-        for key, carried in list(self._carried.items()):
-            before, after = carried.before, carried.after
-            if before.new is None or (after.new is not None and after.path == before.path):
-                continue
-            name = basename(before.path)
-            # Sites refer to images in many ways, but always by name.
-            is_named = isinstance(before.new, bytes) and (after.new is None or name != basename(after.path))
-            users = (
-                path
-                for path, text in texts_after(before.version).items()
-                if name in text and (is_named or before.path in linked_paths(text, path))
+    def finish(self, proof: Proof) -> Patch:
+        """Leaving one page alone can make another unsafe to write, so this goes round until nothing more is refused."""
+        site = self._site
+        while True:
+            patch = patch_of(list(self._carried.values()), site.change.head, site.vocabulary)
+            refused = objections(self._comparison, self._carried, self._declined) or proof(
+                patch, site.change.head, site.settings
             )
-            if user := next(users, None):
-                del self._carried[key]
-                self._leave(before.path, _IN_USE(page=user))
+            if not refused:
+                break
+            for (subject, version), each in list(self._carried.items()):
+                if reason := refused.get(each.before.path) or refused.get(each.after.path):
+                    self._decline(subject, self._carried.pop((subject, version)).before, reason)
+        unreadable = (
+            LEFT_ALONE(path=path, reason=UNREADABLE(reason=Trusted(why))) for path, why in site.unreadable.items()
+        )
+        declined = tuple(dict.fromkeys([*self._left, *unreadable]))
+        return replace(patch, declined=declined, cautions=(*patch.cautions, *self._kept))
 
-    def _texts_after(self, version: Version) -> dict[str, str]:
-        planned = {carried.before.path: carried.after for carried in self._carried.values()}
-        texts = {}
-        for _, path in self._site.head.pages(version):
-            with suppress(UnreadableFileError):
-                page = planned[path].new if path in planned else self._site.head.page(version, path)
-                texts[planned[path].path if path in planned else path] = page.text if isinstance(page, Page) else ""
-        return texts
+    def _carry(self, subject: LogicalPage, sources: Sequence[Copy], target: Copy) -> Carried | None:
+        numbers = Renumberer(self._site.settings.versions.links, partial(self._search, subject.set_index))
+        start = self._follower.reverted(subject, sources[0], target) if self._direction.sources else target
+        carried = carry(self._comparison, subject, sources, start, numbers, insist=bool(self._direction.targets))
+        after = carried.after if carried else start
+        if self._direction.sources:
+            self._kept += self._follower.kept(subject, sources[0], after)
+        if start is target:
+            return carried
+        if after.path == target.path and same_content(after.new, target.new):
+            return None
+        replaced = self._follower.replacements(subject, sources[0], target, after)
+        return Carried(target, after, sources, [*replaced, *(carried.cautions if carried else ())])
 
-    def finish(self) -> Patch:
-        for path, reason in self._site.unreadable.items():
-            self._leave(path, _UNREADABLE(reason=Trusted(reason)))
-        patch = patch_of(list(self._carried.values()), self._site.change.head, self._site.vocabulary)
-        return replace(patch, declined=tuple(dict.fromkeys(self._left)))
+    def _lines_with(self, set_index: int, text: str) -> list[Line]:
+        base = self._site.base
+        pattern = re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text) + "[0-9]"
+        globs = [
+            join(each.directory, f"*{end}") for each in self._site.live_versions(set_index) for end in PAGE_SUFFIXES
+        ]
+        found = base.snapshot.grep(pattern, *globs)
+        return [(place.version, place.name, line) for path, _, line in found if (place := base.place(path))]
 
-    def _reaches(self, source: Version, target: Version, versions: Sequence[Version]) -> bool:
-        if self._targets:
-            return source != target and target in self._targets
-        return source != target and must_reach(source, target, versions, self._site.settings.versions)
+    def _reaches(self, subject: LogicalPage, source: Version, target: Version, versions: Sequence[Version]) -> bool:
+        if source == target or self._direction.targets:
+            return source != target and target in self._direction.targets
+        # A copy that the change edited follows a named source, even where the policy would not have asked for it.
+        follows = bool(self._direction.sources) and target in subject.touched_in
+        return follows or must_reach(source, target, versions, self._site.settings.versions)
 
     def _note_arrival(self, subject: LogicalPage, sources: Sequence[Copy], version: Version) -> None:
         target = self._site.copy_on_target_branch(subject, version)
@@ -186,12 +167,6 @@ class _Planner:
         if not all(result.is_cosmetic for result in results):
             self._left.append(_ARRIVED(version=version.label))
 
-    def _keeps_entry(self, move: EntryMove, version: Version) -> bool:
-        carried = [self._carried.get((subject, version)) for subject in (move.origin, move.destination)]
-        copies = (self._site.copy(subject, version) for subject in (move.origin, move.destination))
-        before = [copy.new if copy else None for copy in copies]
-        after = [each.after.new if each else content for each, content in zip(carried, before, strict=True)]
-        return not any(carried) or move.is_safe(before, after, self._site.vocabulary)
-
-    def _leave(self, path: str, reason: Text) -> None:
-        self._left.append(_LEFT(path=path, reason=reason))
+    def _decline(self, subject: LogicalPage, target: Copy, reason: Text) -> None:
+        self._declined.add((subject, target.version))
+        self._left.append(LEFT_ALONE(path=target.path, reason=reason))

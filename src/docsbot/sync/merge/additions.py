@@ -76,11 +76,11 @@ def _compare_twins(inputs: MergeInputs, j: int, k: int) -> MergeResult | None:
     if j in inputs.source_map.moved or ours.kind == "closer" or ours.text == theirs.text:
         return None
     if k not in inputs.written_in_target:
-        # The target listed it already, which is fine unless it says the opposite.
+        # The target listed it already, which is fine unless it says the opposite, or has no status.
         if not ours.is_entry:
             return None
         new, listed = inputs.source_after.entry(j), inputs.target_after.entry(k)
-        is_opposite = {new.is_supported, listed.is_supported} == {True, False}
+        is_opposite = new.is_supported not in (None, listed.is_supported)
         return MergeResult(SetStatus(new.name, new.support), "conflict", j, k, certain=False) if is_opposite else None
     if not ours.name:
         readings = None if ours.key == theirs.key else (ours.text, theirs.text)

@@ -17,9 +17,10 @@ from docsbot.pages.edits import (
     wording_of,
     write_edits,
 )
-from docsbot.pages.entries import Field, layout_of, read_entry, split_fields, status_of
+from docsbot.pages.entries import Field, join_fields, layout_of, read_entry, split_fields, status_of
 from docsbot.pages.markup import LINK, plain
 from docsbot.pages.pairing import misspelt
+from docsbot.pages.rows import is_aligned
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.sync.merge.items import merge_items
 from docsbot.sync.merge.result import MergeResult, Weight
@@ -32,7 +33,6 @@ def merge_entry(blocks: Sides[Block], vocabulary: Vocabulary, same_version: bool
     old, new, _, target = blocks
     edits = [] if target.text == new.text else diff_entry(old, new, vocabulary)
     results = {wording_of(edit).role: result for edit in edits if (result := _merge_field(edit, blocks, vocabulary))}
-    # Upstream moves its pages between releases, so each version keeps its own address.
     results = {role: result for role, result in results.items() if same_version or not _is_new_address(result)}
     if not results:
         return None
@@ -128,8 +128,13 @@ def _assemble(blocks: Sides[Block], results: Mapping[str, MergeResult], vocabula
     """The target's entry in the source's words, with any field that the source gained put after the same field."""
     old, new, _, own = (split_fields(block, vocabulary) for block in blocks)
     values = {role: result.text for role, result in results.items() if result.text is not None}
-    is_row = {block.kind == "row" for block in blocks}
-    if len(values) < len(results) or len(is_row) > 1 or blocks.source_before.columns != blocks.source_after.columns:
+    is_row, syntaxes = {block.kind == "row" for block in blocks}, {block.syntax for block in blocks}
+    if (
+        len(values) < len(results)
+        or len(is_row) > 1
+        or len(syntaxes) > 1
+        or blocks.source_before.columns != blocks.source_after.columns
+    ):
         return None
     roles = list(own)
     for earlier, role in zip(["", *new], new, strict=False):
@@ -141,14 +146,15 @@ def _assemble(blocks: Sides[Block], results: Mapping[str, MergeResult], vocabula
     for role in roles:
         field = own.get(role) or new[role]
         if role not in values:
-            pieces.append(field.prefix + field.value)
+            pieces.append(field)
         elif role in new or not is_blank(values[role]):
             relabelled = role in new and field.prefix == old.get(role, NO_FIELD).prefix
             value = values[role]
             if is_row == {False} and "<br>" in value and "<br>" not in field.value + new.get(role, field).value:
                 value = "\n\n- " + value.strip().replace("<br>", "\n- ")
-            pieces.append((new[role] if relabelled else field).prefix + value)
-    return "".join(pieces)
+            pieces.append(Field((new[role] if relabelled else field).prefix, value))
+    text = join_fields(blocks.target_after, pieces)
+    return text if syntaxes != {"grid"} or is_aligned(text) else None
 
 
 def _through_layout(target: Block, results: Sequence[MergeResult], vocabulary: Vocabulary) -> str | None:

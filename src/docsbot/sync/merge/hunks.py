@@ -108,6 +108,17 @@ def made_word_for_word(inputs: MergeInputs, ours: Sequence[BlockHunk]) -> set[Bl
     }
 
 
+@scoped_cache(128)
+def rewrapped(old: Page, new: Page) -> list[list[BlockHunk]]:
+    """The runs of edits to prose that move line breaks and change no word."""
+    found = []
+    for _, run in _passages(old, new, hunks(old, new)):
+        before, after = ([block.key for block in side] for side in _sides(old, new, run))
+        if before != after and "".join(before) == "".join(after):
+            found.append(run)
+    return found
+
+
 def _start(hunk: BlockHunk) -> int:
     return hunk.changed[0][1] if hunk.changed else hunk.added.start
 

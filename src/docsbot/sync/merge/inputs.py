@@ -16,9 +16,14 @@ class MergeInputs:
     """
 
     def __init__(
-        self, source_before: Page, source_after: Page, target_before: Page, target_after: Page, same_version: bool
+        self,
+        source_before: Page,
+        source_after: Page,
+        target_before: Page,
+        target_after: Page,
+        addresses: frozenset[str] | bool,
     ) -> None:
-        self.same_version = same_version
+        self._addresses = addresses
         self.source_before, self.source_after = source_before, source_after
         self.target_before, self.target_after = target_before, target_after
         self.vocabulary = source_after.vocabulary
@@ -29,6 +34,9 @@ class MergeInputs:
     @cached_property
     def head_map(self) -> Pairing:
         return pair_blocks(self.source_after, self.target_after, edited=False)
+
+    def follows_address(self, api: str) -> bool:
+        return self._addresses if isinstance(self._addresses, bool) else api in self._addresses
 
     def follow(self, base_index: int | None) -> int | None:
         """Where a block of the source's base is in the target now."""

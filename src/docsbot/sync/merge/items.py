@@ -28,7 +28,10 @@ def merge_items(base: str, new: str, target: str, vocabulary: Vocabulary) -> Mer
             merged = _carry(item.text, wanted, theirs[shared[i]].text, vocabulary) if i in shared else None
             states.append(merged.state if merged else "absent")
             if merged:
-                result[shared[i]] = [Atom(theirs[shared[i]].lead, merged.text)] if merged.text else []
+                own = theirs[shared[i]].lead
+                # A bullet's depth is a part of the edit. The first item's lead is settled with the separators.
+                lead = ours[edited[i]].lead if own == item.lead and i and edited.get(i) else own
+                result[shared[i]] = [Atom(lead, merged.text)] if merged.text else []
     places = {j: shared[i] for i, j in edited.items() if i in shared}
     states += _add_items(
         ours, [j for j in range(len(ours)) if j not in edited.values()], places, theirs, result, vocabulary

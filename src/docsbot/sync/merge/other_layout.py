@@ -4,7 +4,7 @@ from docsbot.pages.blocks import closer_key, entry_key
 from docsbot.pages.layouts import write_entry
 from docsbot.pages.page import Page
 from docsbot.sync.merge.inputs import MergeInputs
-from docsbot.sync.merge.placement import window
+from docsbot.sync.merge.placement import is_same_table, window
 from docsbot.sync.merge.steps import Insert
 
 
@@ -23,7 +23,9 @@ def insert_in_other_layout(inputs: MergeInputs, run: range) -> dict[int, list[In
         owner = block.owner or (block.name.rpartition(".")[0] if block.kind == "row" and member is not None else "")
         like, at, closing = near, index, []
         if target.blocks[near].kind == "row":
-            pass
+            # A layout writes only the columns that it understands, so it would leave any other one empty.
+            if any(role.startswith("column") for role in set(block.columns) & set(target.blocks[near].columns)):
+                return {}
         elif member is not None and owner and owner == new_class:
             like, at, closing = member, last[0].index, [last.pop() for _ in range(closers)]
         elif member is not None and (inside := _class_blocks(target, owner)):
@@ -51,7 +53,7 @@ def _neighbour(inputs: MergeInputs, run: range) -> tuple[int, int] | None:
     sides = (place.start - 1, place.start, place.skipped_before), (place.stop, place.stop, place.skipped_after)
     for near, index, skipped in sides:
         if 0 <= near < len(target.blocks) and target.blocks[near].name and all(source.blocks[j].name for j in skipped):
-            differs = not inputs.share_a_layout or target.blocks[near].columns != source.blocks[run.start].columns
+            differs = not inputs.share_a_layout or not is_same_table(target.blocks[near], source.blocks[run.start])
             return (near, index) if differs else None
     return None
 

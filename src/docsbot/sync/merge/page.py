@@ -9,8 +9,9 @@ from docsbot.model.cache import scoped_cache
 from docsbot.pages.edits import EditProse
 from docsbot.pages.page import Page
 from docsbot.sync.merge.additions import merge_additions
+from docsbot.sync.merge.code import code_line, fence_at, fits_indentation
 from docsbot.sync.merge.entry import merge_entry
-from docsbot.sync.merge.hunks import BlockHunk, hunks, made_word_for_word, own_edit, respaced
+from docsbot.sync.merge.hunks import BlockHunk, hunks, made_word_for_word, own_edit, respaced, rewrapped
 from docsbot.sync.merge.inputs import MergeInputs
 from docsbot.sync.merge.placement import under_another_heading, window, within
 from docsbot.sync.merge.removals import merge_removals
@@ -19,24 +20,25 @@ from docsbot.sync.merge.steps import Delete, Replace, Respace, apply_steps
 from docsbot.sync.merge.text import Sides, merge_text
 
 _MOST_LINES_READ = 50
+_TELLING_LENGTH = 30
 
 
 @scoped_cache(64)
 def merge_page(
-    source_before: Page, source_after: Page, target_before: Page, target: Page, same_version: bool = False
+    source_before: Page, source_after: Page, target_before: Page, target: Page, addresses: frozenset[str] | bool = False
 ) -> Sequence[MergeResult]:
-    """`same_version` says that the two are copies of one version, as on two branches."""
+    """`addresses` are the APIs for which an edit to nothing but the link counts. True stands for all."""
     is_edited = target_before is not target
     if source_after.text in (source_before.text, target.text):
         return []
     if is_edited and own_edit(source_before, source_after) == own_edit(target_before, target):
         return []
-    results = list(_merge_hunks(MergeInputs(source_before, source_after, target_before, target, same_version)))
+    results = list(_merge_hunks(MergeInputs(source_before, source_after, target_before, target, addresses)))
     if not any(result.verb in ("added", "removed") and not (result.api or result.is_cosmetic) for result in results):
         return results
     # A move can be read as either passage moving, so a target may have the edit without seeming to have made it.
     from_scratch = (
-        merge_page(source_before, source_after, target_before, target_before, same_version) if is_edited else results
+        merge_page(source_before, source_after, target_before, target_before, addresses) if is_edited else results
     )
     merged = apply_steps(target_before, [step for result in from_scratch for step in result.steps])
     if not all(result.steps for result in from_scratch) or merged.split() != target.text.split():
@@ -49,11 +51,39 @@ def _merge_hunks(inputs: MergeInputs) -> Iterator[MergeResult]:
     made = made_word_for_word(inputs, found)
     removals = {hunk: list(merge_removals(inputs, hunk)) for hunk in found if hunk.removed and hunk not in made}
     leaving = {step.index for results in removals.values() for result in results for step in result.steps}
-    for hunk in found:
-        if hunk not in made:
-            yield from filter(None, (_merge_block(inputs, i, j) for i, j in hunk.changed))
-            yield from _with_gap(inputs, hunk, [*removals.get(hunk, ()), *merge_additions(inputs, hunk, leaving)])
+    by_hunk = {}
+    for hunk in (hunk for hunk in found if hunk not in made):
+        edited = filter(None, (_merge_block(inputs, i, j) for i, j in hunk.changed))
+        results = [
+            *edited,
+            *_with_gap(inputs, hunk, [*removals.get(hunk, ()), *merge_additions(inputs, hunk, leaving)]),
+        ]
+        by_hunk[hunk] = [each if each.api or fits_indentation(inputs, each) else _as_conflict(each) for each in results]
+    for passage in rewrapped(inputs.source_before, inputs.source_after):
+        if not any(
+            fence_at(inputs.source_after, j) for hunk in passage for j in (*hunk.added, *dict(hunk.changed).values())
+        ):
+            # New line breaks are carried only to a copy that has the very same lines.
+            fits = _has_same_lines(inputs, passage) and all(
+                each.steps for hunk in passage for each in by_hunk.get(hunk, ())
+            )
+            by_hunk |= {
+                hunk: [replace(each, weight="cosmetic") for each in by_hunk.get(hunk, ()) if fits] for hunk in passage
+            }
+    yield from (result for results in by_hunk.values() for result in results)
     yield from _merge_gaps(inputs)
+
+
+def _has_same_lines(inputs: MergeInputs, passage: Sequence[BlockHunk]) -> bool:
+    old = (i for hunk in passage for i in (*hunk.removed, *dict(hunk.changed)))
+    return all(
+        (k := inputs.follow(i)) is not None and inputs.target_after.blocks[k].key == inputs.source_before.blocks[i].key
+        for i in old
+    )
+
+
+def _as_conflict(result: MergeResult) -> MergeResult:
+    return replace(result, state="conflict", text=None, steps=(), certain=False)
 
 
 def _merge_block(inputs: MergeInputs, i: int, j: int) -> MergeResult | None:
@@ -64,15 +94,30 @@ def _merge_block(inputs: MergeInputs, i: int, j: int) -> MergeResult | None:
         return None if is_moot else _merge_without_twin(inputs, edit, i, j)
     blocks = Sides(old, new, inputs.target_before.blocks[inputs.base_map.forward[i]], inputs.target_after.blocks[k])
     if new.is_entry:
-        result = merge_entry(blocks, inputs.vocabulary, inputs.same_version)
+        result = merge_entry(blocks, inputs.vocabulary, inputs.follows_address(new.name))
+    elif (
+        old.key == new.key
+        and (code := code_line(inputs.source_after, j))
+        and code_line(inputs.source_before, i) not in (code, None)
+    ):
+        result = _merge_respaced_code(
+            edit, Sides(*(block.text for block in blocks)), code_line(inputs.target_after, k) == code
+        )
     else:
         result = merge_text(edit, Sides(*(block.text for block in blocks)), inputs.vocabulary)
         if result and not result.is_cosmetic and _is_written_elsewhere(inputs, j):
             return None
         if result and result.state != "diverged" and under_another_heading(inputs, i):
-            result = replace(result, state="conflict", text=None, certain=False)
+            result = _as_conflict(result)
     steps = (Replace(k, result.text),) if result and result.text is not None else ()
     return result and replace(result, source_block=j, target_block=k, steps=steps)
+
+
+def _merge_respaced_code(edit: EditProse, lines: Sides[str], is_there: bool) -> MergeResult | None:
+    if lines.target_after.rstrip() == lines.source_before.rstrip() and not is_there:
+        return MergeResult(edit, "clean", text=lines.source_after)
+    is_moot = is_there or lines.target_after != lines.target_before
+    return None if is_moot else MergeResult(edit, "conflict", certain=False)
 
 
 def _is_written_elsewhere(inputs: MergeInputs, j: int) -> bool:
@@ -89,6 +134,11 @@ def _merge_without_twin(inputs: MergeInputs, edit: EditProse, i: int, j: int) ->
         k = inputs.places.get(j)
         readings = edit.after, "" if k is None else blocks[k].text
         return MergeResult(edit, "diverged", j, k or 0, certain=False, readings=readings)
+    key = inputs.source_before.blocks[i].key
+    if inputs.source_before.keys[key] == inputs.target_after.keys[key] == 1 and len(key) >= _TELLING_LENGTH:
+        # The very line stands elsewhere in the target, where the edit may or may not be right.
+        k = next(k for k, block in enumerate(blocks) if block.key == key)
+        return None if k in inputs.written_in_target else MergeResult(edit, "conflict", j, k, certain=False)
     if not (dropped := set(edit.before.split()) - set(edit.after.split())):
         return None
     # Everyday words turn up anywhere. A number, a path or an identifier is telling wherever it stands.
@@ -128,6 +178,3 @@ def _respace(inputs: MergeInputs, j: int) -> Respace | None:
     if i is None or k is None or not target.gaps[k] == old.gaps[i] != new.gaps[j]:
         return None
     return Respace(k, new.gaps[j])
-
-
-compare = merge_page

@@ -124,7 +124,7 @@ def _fits(inputs: MergeInputs, run: range, index: int) -> bool:
     above, below = target[index - 1] if index else None, target[index] if index < len(target) else None
     if first.kind == "row":
         # Between a header and its delimiter row there is no place for a row.
-        return bool(above and above.columns == first.columns) and (
+        return bool(above and is_same_table(above, first)) and (
             _is_break(inputs.target_after, index) or not below or below.kind != "header"
         )
     if first.kind in ("member", "closer"):
@@ -133,6 +133,12 @@ def _fits(inputs: MergeInputs, run: range, index: int) -> bool:
         return inside and section in inputs.places and inputs.share_a_layout
     splits_something = below is not None and (below.kind in ("member", "closer", "row"))
     return not splits_something and inputs.share_a_layout
+
+
+def is_same_table(a: Block, b: Block) -> bool:
+    """Whether a row of one could stand in the other's table as it is. In a grid, the borders must line up too."""
+    borders = {block.text.rpartition("\n")[2].replace("=", "-") for block in (a, b) if block.syntax == "grid"}
+    return (a.columns, a.syntax) == (b.columns, b.syntax) and len(borders) < 2
 
 
 def _section_above(blocks: Sequence[Block], index: int) -> int | None:

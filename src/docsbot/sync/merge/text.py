@@ -2,8 +2,7 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
-from docsbot.pages.edits import Edit, EditProse
-from docsbot.pages.edits import meaning as meaning
+from docsbot.pages.edits import Edit, EditProse, meaning
 from docsbot.pages.markup import squeezed, word_change
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.sync.merge.items import merge_items

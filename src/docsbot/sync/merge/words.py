@@ -13,6 +13,9 @@ from docsbot.pages.vocabulary import LIST_COMMA, Vocabulary
 LONGEST_MERGE = 10_000
 """A longer line or field is data, not writing. It is copied whole or left to a person."""
 
+_NUMBER = r"[A-Za-z_]*+[0-9]++(?:\.[0-9]++)++[A-Za-z0-9_]*+"
+"""A version or an address is one word. Merged part by part, 1.7.2 and 1.8.1 would give a 1.8.2 that nobody wrote."""
+
 MergeState = Literal["present", "absent", "merged", "conflict"]
 """The target has the edit; lacks the words that it changes; has been given it; or reads otherwise just there."""
 
@@ -89,7 +92,7 @@ def joined(atoms: Iterable[Atom]) -> str:
 def _atoms(text: str, vocabulary: Vocabulary) -> list[Atom]:
     """The words, a whole dtype list being one, and an empty one that holds the spacing at the end."""
     content = text.rstrip()
-    found = re.findall(rf"(\s*+)((?i:{vocabulary.dtype_list})(?![A-Za-z0-9_])|{WORD.pattern})", content)
+    found = re.findall(rf"(\s*+)((?i:{vocabulary.dtype_list})(?![A-Za-z0-9_])|{_NUMBER}|{WORD.pattern})", content)
     return [*(Atom(lead, word) for lead, word in found), Atom(text[len(content) :], "")]
 
 

@@ -1,0 +1,59 @@
+"""Proving a patch before it is written or pushed: the patched tree is read again, and may be no worse than before."""
+
+from collections.abc import Callable, Iterator
+
+from docsbot.git import WorkTree
+from docsbot.git.change import PatchChange
+from docsbot.model.cache import cache_scope
+from docsbot.model.findings import Finding
+from docsbot.model.messages import Message, Text
+from docsbot.model.patch import Patch
+from docsbot.model.paths import is_text
+from docsbot.model.settings import Settings
+from docsbot.model.tree import Tree
+from docsbot.pages.fences import broken_fence
+from docsbot.review.catalog import active_rules
+from docsbot.review.context import Review
+from docsbot.review.runner import run_rules
+from docsbot.site.change import VersionedChange
+
+Excuse = Callable[[Finding], bool]
+
+_UNWATCHED = Message(
+    "git is told to ignore or overlook it, so an edit there would never be committed.",
+    "git 被设置为忽略该文件，对它的修改不会被提交。",
+)
+_NEW_ERROR = Message("it would gain an error on line {line}. {error}", "修改后第 {line} 行会出现错误：{error}")
+_BROKEN_CODE = Message(
+    "the {language} code on line {line} would no longer parse. Make the edit by hand.",
+    "修改后第 {line} 行起的 {language} 代码将无法解析，请手动修改。",
+)
+
+
+def prove(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None = None) -> Patch:
+    """The patch less each file that it would harm. Leaving one out can harm another, so the rest is proved again."""
+    while harm := find_harm(patch, tree, settings, excused):
+        patch = patch.without(harm)
+    return patch
+
+
+@cache_scope()
+def find_harm(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None = None) -> dict[str, Text]:
+    """Why each file that must not be written must not. `excused` passes errors that are not the patch's doing."""
+    harm: dict[str, Text] = {}
+    for path, reason in _objections(patch, tree, settings, excused) if patch.files else ():
+        harm.setdefault(path, reason)
+    return harm
+
+
+def _objections(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None) -> Iterator[tuple[str, Text]]:
+    if isinstance(tree, WorkTree):
+        yield from ((path, _UNWATCHED()) for path in sorted(tree.unwatched(patch.files)))
+    review = Review(VersionedChange(PatchChange(tree, patch), settings))
+    for path in filter(is_text, patch.files):
+        if fence := broken_fence(review.base.text(patch.renamed.get(path, path)), review.head.text(path)):
+            yield path, _BROKEN_CODE(language=fence.language, line=fence.lines.start)
+    # The rules about a whole change ask whether it is complete and tested, which a patch need not be.
+    for finding in run_rules(review, [rule for rule in active_rules(review) if rule.scope is not Review]):
+        if finding.severity == "error" and finding.path in patch.files and not (excused and excused(finding)):
+            yield finding.path, _NEW_ERROR(line=finding.line, error=finding.message)

@@ -1,0 +1,63 @@
+"""What is different in fenced code: spacing has a meaning, and a line depends on the indentation around it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from docsbot.pages.fences import Fence, fences
+from docsbot.pages.page import Page
+from docsbot.sync.merge.inputs import MergeInputs
+from docsbot.sync.merge.result import MergeResult
+from docsbot.sync.merge.steps import Delete, Insert, Replace
+
+
+def fence_at(page: Page, index: int) -> Fence | None:
+    if not 0 <= index < len(page.blocks) or not (found := fences(page.text)):
+        return None
+    line = page.line(index)
+    fence = found[bisect_right(found, line, key=lambda each: each.lines.start) - 1]
+    return fence if line in fence.lines else None
+
+
+def code_line(page: Page, index: int) -> str | None:
+    """The line as its language sees it, or None outside a fence."""
+    fence, text = fence_at(page, index), page.blocks[index].text
+    return text[min(fence.indent, _indent(text)) :].rstrip() if fence else None
+
+
+def fits_indentation(inputs: MergeInputs, result: MergeResult) -> bool:
+    """Whether the lines that a clean result writes or removes leave the target's code nested as the source's is."""
+    target, j = inputs.target_after, result.source_block
+    for step in result.steps:
+        if isinstance(step, Delete) and _is_own_code(inputs, step.index + 1):
+            if _indent(target.blocks[step.index + 1].text) > _indent(target.blocks[step.index].text):
+                return False
+        elif isinstance(step, Replace) and fence_at(target, step.index):
+            was = inputs.source_before.blocks[inputs.source_map.backward[j]].text
+            is_reindented = _indent(was) != _indent(inputs.source_after.blocks[j].text)
+            has_own_neighbour = _is_own_code(inputs, step.index - 1) or _is_own_code(inputs, step.index + 1)
+            if is_reindented and (has_own_neighbour or _indent(was) != _indent(target.blocks[step.index].text)):
+                return False
+    is_new_code = any(isinstance(step, Insert) for step in result.steps) and fence_at(inputs.source_after, j)
+    return not is_new_code or all(_neighbours_agree(inputs, j))
+
+
+def _neighbours_agree(inputs: MergeInputs, j: int) -> Iterator[bool]:
+    """For the nearest old line above and below in the same fence, whether the two copies indented it alike."""
+    source = inputs.source_after
+    for direction in (-1, 1):
+        near = j
+        while fence_at(source, near) and inputs.follow(inputs.source_map.backward.get(near)) is None:
+            near += direction
+        if fence_at(source, near):
+            i = inputs.source_map.backward[near]
+            theirs = inputs.target_before.blocks[inputs.base_map.forward[i]]
+            yield _indent(inputs.source_before.blocks[i].text) == _indent(theirs.text)
+
+
+def _is_own_code(inputs: MergeInputs, k: int) -> bool:
+    is_shared = inputs.target_map.backward.get(k) in inputs.base_map.backward or k in inputs.head_map.backward
+    return bool(fence_at(inputs.target_after, k)) and not is_shared
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
