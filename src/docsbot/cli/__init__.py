@@ -22,6 +22,7 @@ COMMANDS = {
     "review": "bring one pull request up to date",
     "action": "do the same for the pull request of this CI event",
     "triage": "sort open docs pull requests by whose turn it is",
+    "doctor": "say what would keep the bot from working on a pull request; writes nothing",
     "serve": "receive webhooks",
     "init": "set docsbot up in a repository",
     "demo": "take a tour on a bundled example",

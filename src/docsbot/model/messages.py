@@ -1,7 +1,7 @@
 """Sentences in English and Chinese, into which text from a pull request can be quoted safely."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -31,6 +31,15 @@ class Message(Struct, frozen=True):
     def format(self, language: Language, /, **values: "Value") -> Trusted:
         """Fill and render at once, for code that writes the output."""
         return self(**values).render(language)
+
+
+class Counted(Message, frozen=True):
+    """A message with a `{count}`, and the English for when that is one."""
+
+    one: str
+
+    def of(self, count: int) -> "Text":
+        return (Message(self.one, self.zh) if count == 1 else self)(count=count)
 
 
 class Text(Struct, frozen=True):
@@ -71,12 +80,14 @@ def sentences(*texts: Text | None) -> Text:
     return Message(" ".join(gaps), "".join(gaps))(**values)
 
 
+def first_sentence(text: Text) -> Text:
+    """Of several that `sentences` joined."""
+    first = dict(text.values).get("sentence0")
+    return first_sentence(first) if isinstance(first, Text) else text
+
+
 def as_text(value: Value) -> Text:
     return Message("{value}", "{value}")(value=value)
-
-
-def run_together(sentences: Iterable[str], language: Language) -> str:
-    return ("" if language == "zh" else " ").join(sentences)
 
 
 def shortened(text: str, limit: int) -> str:

@@ -3,7 +3,8 @@
 from docsbot.model.findings import Finding
 from docsbot.model.messages import Language
 from docsbot.model.report import Report
-from docsbot.render.verdict import grouped, headline
+from docsbot.render.causes import grouped
+from docsbot.render.verdict import headline
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = "%\r\n"

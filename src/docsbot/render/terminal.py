@@ -9,8 +9,9 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message
 from docsbot.model.report import Report
 from docsbot.pages.markup import width
+from docsbot.render.causes import grouped
 from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, notices, some
-from docsbot.render.verdict import grouped, headline
+from docsbot.render.verdict import headline
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "faint": "2", "good": "1;32", "new": "32"}
 _MOST_ROWS = 40
@@ -18,7 +19,7 @@ _MOST_ROWS = 40
 _MORE_ROWS = Message(
     "… and {count} more; --format json lists them all.", "…… 另有 {count} 行，完整列表见 --format json。"
 )
-_DO_ONE = Message("For {apis}, do one of these:", "对于 {apis}，请任选一项：")
+_DO_ONE = Message("To back {apis}, any one of these will do:", "请为 {apis} 补充测试依据，以下方式任选其一：")
 _RUN_SYNC = Message("`docsbot sync` writes the missing copies.", "运行 `docsbot sync` 可自动补齐缺少的修改。")
 _RUN_FIX = Message("`docsbot fix` applies the suggestions.", "运行 `docsbot fix` 可应用修改建议。")
 
@@ -38,10 +39,8 @@ def render_terminal(report: Report, *, colour: bool) -> str:
 
     language = report.language
     sections: list[Sequence[str]] = [
-        list(table_lines(table, report)) for table in (edit_table(report), mapping_table(report))
+        list(table_lines(table(report), report)) for table in (edit_table, mapping_table, grid_table)
     ]
-    if any(cell.verdict != "unverified" for claim in report.claims for cell in claim.cells):
-        sections.append(list(table_lines(grid_table(report), report)))
     for group in grouped(report.findings):
         first = group[0]
         message = printable(first.message.render(language))

@@ -20,9 +20,9 @@ from docsbot.model.messages import Message, Text, Trusted
 from docsbot.model.patch import Patch
 from docsbot.model.report import Waiver
 from docsbot.model.settings import SETTINGS_FILE
+from docsbot.render.causes import grouped
 from docsbot.render.markdown import fenced, folded, is_safe_to_quote, paragraphs
 from docsbot.render.sync import LOOK, UNTESTED
-from docsbot.render.verdict import grouped
 from docsbot.review.fix import plan_fix, unfixed
 from docsbot.review.runner import sync_blocker
 from docsbot.sync.plan import plan_sync

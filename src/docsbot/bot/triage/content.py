@@ -16,9 +16,9 @@ from docsbot.model.cache import cache_scope
 from docsbot.model.digest import Obstacle
 from docsbot.model.messages import Message, Trusted, listing
 from docsbot.model.report import Report
+from docsbot.render.causes import grouped
 from docsbot.render.claims import some
 from docsbot.render.markdown import link
-from docsbot.render.verdict import grouped
 from docsbot.review.check import check
 from docsbot.review.context import ReviewInputs
 from docsbot.site.change import VersionedChange

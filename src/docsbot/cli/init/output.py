@@ -9,8 +9,9 @@ from docsbot.model.messages import Language, Message, Trusted, listing, quote, s
 from docsbot.model.report import Report
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.tree import Tree
+from docsbot.render.causes import grouped
 from docsbot.render.terminal import printable
-from docsbot.render.verdict import grouped, headline
+from docsbot.render.verdict import headline
 from docsbot.site.versions import find_sets
 
 LONGEST_SUBJECT = 72
