@@ -9,7 +9,7 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message
 from docsbot.model.report import EditSummary, Preview, Report, Waiver
 from docsbot.render.annotations import render_annotations
-from docsbot.render.comment import render_comment
+from docsbot.render.comment import READABLE_LENGTH, render_comment
 from docsbot.render.terminal import render_terminal
 from tests.helpers.support import NEWEST, SETTINGS, copies, path, propose, row, table
 
@@ -24,10 +24,10 @@ def shown(repo, output_format, *arguments):
 def test_one_edit_in_every_version_is_one_row_and_one_request(repo):
     propose(repo, PAGE, copies(FLIPPED))
     comment = shown(repo, "markdown")
-    assert comment.startswith("**All 3 versions are in step. One thing to add: how you tested this.**\n")
-    assert "| `torch.abs` | unsupported → supported | 2.7.1 to 2.10.0 | none found |" in comment
-    assert "| `torch.abs` | 2.7.1 to 2.10.0 | untested | untested | untested |" in comment
-    assert comment.count("do one of these") == 1
+    assert comment.startswith("**All 3 versions are in step. One claim still needs a passing test.**\n")
+    assert "| `torch.abs` | unsupported → supported | all 3 | none found |" in comment
+    assert "untested" not in comment
+    assert comment.count("any one of these") == 1
     assert "**Reviewer:** this does not block merging." in comment
 
 
@@ -77,11 +77,11 @@ def quoting(text, count=1):
     message = Message("{text} is wrong, {number}.", "")
     findings = tuple(
         Finding(
-            rule="a/b",
+            rule=f"a/b{n or ''}",
             severity="error",
             path=text,
-            line=1,
-            end_line=1,
+            line=n + 1,
+            end_line=n + 1,
             suggestion=text,
             message=message(text=text, number=n),
         )
@@ -154,4 +154,40 @@ def test_a_long_comment_is_cut_between_findings_and_says_so(limit):
 def test_a_report_that_cannot_be_cut_to_fit_keeps_its_verdict():
     assert render_comment(quoting("x", count=3), limit=100).startswith(
         "**Changes needed: 3 errors.**\n\nThe report is too"
+    )
+
+
+def test_findings_of_one_cause_are_one_item_with_their_true_count(repo):
+    propose(repo, PAGE, copies(table(*(row(f"torch.op{number}", "可以") for number in range(300)))))
+    comment = shown(repo, "markdown")
+    assert comment.startswith("**Changes needed: 900 errors.**")
+    assert "900 places have this, such as:" in comment
+    assert comment.count("is none of") == 3
+
+
+def test_edits_that_say_the_same_share_a_row(repo):
+    before, after = (table(*(row(f"torch.op{number}", status) for number in range(40))) for status in "否是")
+    propose(repo, before, copies(after))
+    assert "`torch.op2` and 37 more | unsupported → supported | all 3 | none found |" in shown(repo, "markdown")
+
+
+def test_versions_are_named_and_never_given_as_a_range(repo):
+    versions = ["2.7.1", "2.9.0", "2.10.0", "2.13.0"]
+    propose(repo, copies(PAGE, versions), copies(FLIPPED, "2.13.0"))
+    assert "| 2.13.0; **missing in 2.7.1, 2.9.0, 2.10.0** |" in shown(repo, "markdown")
+
+
+def test_fix_is_a_step_only_when_it_cures_something_that_is_asked_for(repo):
+    repo.propose({".docsbot.yml": "review: {pages: ['docs/*']}\n"}, {"docs/a.rst": "共2个，见 :ref:`nowhere`。\n"})
+    steps, _, notes = shown(repo, "markdown").partition("<details>")
+    assert ("/docsbot fix" in steps, "/docsbot fix" in notes) == (False, True)
+    repo.write({"docs/a.rst": "共2个，见``x``。\n"})
+    steps, _, notes = shown(repo, "markdown").partition("<details>")
+    assert ("/docsbot fix" in steps, "/docsbot fix" in notes) == (True, False)
+
+
+def test_a_comment_stays_short_enough_to_read():
+    assert (
+        len(render_comment(quoting("很长的名字" * 8, count=2000)).replace("https://example.org/", ""))
+        <= READABLE_LENGTH
     )

@@ -28,6 +28,10 @@ def _has_styled_pages(review: Review) -> bool:
     return any(map(review.settings.review.covers, review.paths))
 
 
+def _has_source(review: Review) -> bool:
+    return review.inputs.source is not None
+
+
 def _has_api_pages(review: Review) -> bool:
     return bool(review.settings.review.api) and _has_styled_pages(review)
 
@@ -45,7 +49,12 @@ _MODULES: dict[str, Callable[[Review], bool]] = {
         for name in ("mirror", "support", "support_form", "support_tables", "support_losses")
     },
     **{f"review.rules.{name}": _always for name in ("evidence", "files")},
-    **{f"projects.paddle.rules.api_{name}": _has_api_pages for name in ("names", "parameters", "examples")},
+    "review.rules.source": _has_source,
+    "projects.paddle.source_conventions": _has_source,
+    **{
+        f"projects.paddle.rules.api_{name}": _has_api_pages
+        for name in ("names", "signatures", "parameters", "examples")
+    },
     **{f"review.rules.rst_{name}": _has_styled_pages for name in ("references", "labels", "markup", "blocks")},
     **{
         f"projects.paddle.rules.mapping_{name}": _has_mapping_pages
