@@ -1,7 +1,8 @@
 """A CI job from an empty environment to its verdict: docsbot as its workflows run it, beside Danger JS.
 
-Both start with their interpreter at hand, with empty package caches and with locked dependencies, and both read one
-pull request from the GitHub stand-in. docsbot posts its comment. Danger gets a shallow checkout, and only prints.
+Both start with their interpreter at hand and with empty package caches, and read one pull request from the GitHub
+stand-in. docsbot posts its comment. Danger gets a shallow checkout, and only prints. It is installed in two ways: by
+name, as in a repository that is no Node project, and from a lock file.
 With no arguments the site is generated; with --repo it has that repository's files. Either way it gets 40 MB of images.
 """
 
@@ -14,6 +15,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from base64 import b64encode
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -25,6 +27,7 @@ from docsbot.git import Change, Repository
 from tests.standins import STAND_INS
 
 TOP = Path(__file__).parent.parent
+DANGER = PACKAGES[0]
 IMAGES, IMAGE_BYTES = 400, 100_000
 COLUMNS = ("install, s", "the rest, s", "in all, s", "CPU, s", "installed, MB", "from git, MB", "fetches")
 
@@ -94,10 +97,10 @@ def run_docsbot(job, pull):
     return job.figures(installed)
 
 
-def run_danger(job, pull, lock):
-    shutil.copytree(lock, job.directory / "tools")
+def run_danger(job, pull, package, *install):
+    shutil.copytree(package, job.directory / "tools")
     with job.step():
-        job.run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", "tools")
+        job.run("npm", *install, "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", "tools")
     header = "http.extraHeader=Authorization: Basic " + b64encode(f"user:{job.forge.token}".encode()).decode()
     refs = ("main:base", f"{job.forge.head_ref.format(pull.number)}:change")
     with job.step():
@@ -111,31 +114,44 @@ def run_danger(job, pull, lock):
     return job.figures(size_of(job.directory / "tools"))
 
 
+def packages(directory):
+    """One with no dependencies, and one that has Danger in its lock file."""
+    empty, locked = directory / "empty", directory / "locked"
+    for package in (empty, locked):
+        package.mkdir()
+        (package / "package.json").write_text('{"name": "tools"}')
+    subprocess.run(["npm", "install", "--silent", "--package-lock-only", DANGER], cwd=locked, check=True)
+    return empty, locked
+
+
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=Path)
     parser.add_argument("--base", default="main")
     parser.add_argument("--head", default="change")
     parser.add_argument("--runs", type=int, default=3)
-    options, samples = parser.parse_args(), {"docsbot": [], "Danger JS": []}
+    options, samples = parser.parse_args(), defaultdict(list)
     with TemporaryDirectory() as scratch, STAND_INS["github"](Path(scratch, "forge")) as forge:
         source = options.repo or generate(Path(scratch, "site"), pages=500, entries=10).path
-        changed, lock = start_site(forge, source, options.base, options.head), Path(scratch, "lock")
-        lock.mkdir()
-        (lock / "package.json").write_text('{"name": "tools"}')
-        subprocess.run(["npm", "install", "--silent", "--package-lock-only", PACKAGES[0]], cwd=lock, check=True)
+        changed = start_site(forge, source, options.base, options.head)
+        empty, locked = packages(Path(scratch))
+        jobs = {
+            "docsbot": run_docsbot,
+            "Danger, npm install": lambda job, pull: run_danger(job, pull, empty, "install", DANGER),
+            "Danger, npm ci": lambda job, pull: run_danger(job, pull, locked, "ci"),
+        }
         for _ in range(max(1, options.runs)):
             pull = forge.open_pull(changed)
-            with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
-                samples["docsbot"].append(run_docsbot(Job(Path(ours), forge), pull))
-                samples["Danger JS"].append(run_danger(Job(Path(theirs), forge), pull, lock))
+            for name, run in jobs.items():
+                with TemporaryDirectory() as directory:
+                    samples[name].append(run(Job(Path(directory), forge), pull))
         forge.traffic.clear()
         forge.docsbot("review", forge.open_pull({"tools/build.py": "pass\n"}).url, DOCSBOT_DATA_DIR="")
         code_alone = forge.downloaded
-    print(f"{'medians':16}{''.join(f'{name:>12}' for name in samples)}{'ratio':>10}")
+    print(f"{'medians':16}{'docsbot':>8}{''.join(f'{name:>22}' for name in list(samples)[1:])}")
     for index, column in enumerate(COLUMNS):
-        ours, theirs = (median(sample[index] for sample in runs) for runs in samples.values())
-        print(f"{column:16}{ours:12.2f}{theirs:12.2f}{theirs / ours:9.1f}x")
+        ours, *theirs = (median(sample[index] for sample in runs) for runs in samples.values())
+        print(f"{column:16}{ours:8.2f}{''.join(f'{each:14.2f}{each / ours:7.1f}x' for each in theirs)}")
     print(f"For a change to code alone, docsbot downloads {code_alone / 1e6:.2f} MB.")
 
 

@@ -64,3 +64,12 @@ def test_health_follows_a_disk_that_fills_and_is_cleared(github, server):
     assert server.wait_for(lambda: pull.status) == "failure"
     limit_files(1)
     server.wait_for(lambda: server.health() == 503)  # With no webhook to show it.
+
+
+def test_an_apps_revoked_token_is_replaced(github, tmp_path):
+    start(github)
+    hide_from_sweep(github)
+    with Service(tmp_path / "server", github, **github.install_app(tmp_path)).start().settle() as server:
+        github.revoke_grants()
+        deliver(server, hook_for(pull := github.open_pull(ONE_VERSION)))
+        assert pull.status == "failure"

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from docsbot.git.commit import Commit
+from docsbot.git.machine import git_version
 from docsbot.git.repository import Repository
 from docsbot.model.errors import DocsbotError
 
@@ -27,7 +28,7 @@ class Revision(Struct, frozen=True):
 
 
 def require_merge_tree(repository: Repository) -> None:
-    major, minor = map(int, re.findall(rb"\d+", repository.run("version"))[:2])
+    major, minor = git_version(repository)
     if (major, minor) < OLDEST_GIT:
         raise DocsbotError(f"triage needs git {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later, and this is {major}.{minor}")
 

@@ -5,8 +5,8 @@ import re
 import threading
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -193,14 +193,3 @@ def config_environment(config: Mapping[str, str]) -> dict[str, str]:
     for index, (key, value) in enumerate(config.items(), first):
         environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
     return environment
-
-
-@contextmanager
-def open_clone(remote: Remote, cache: Path | None) -> Iterator[Clone]:
-    """A full clone kept at `cache/HOST/OWNER/NAME.git`, or with no cache a shallow one that is removed afterwards."""
-    if cache:
-        with Clone(cache / remote.url.partition("://")[2].lower().replace(":", "_")) as clone:
-            yield clone
-    else:
-        with TemporaryDirectory(prefix="docsbot-") as scratch, Clone(Path(scratch, "git"), shallow=True) as clone:
-            yield clone

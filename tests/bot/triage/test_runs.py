@@ -347,3 +347,34 @@ def test_the_command(forge, tmp_path):
     for url, cause in ((pull.url, "give the repository's"), (f"{forge.url}/no/such", "cannot fetch no/such")):
         done = forge.docsbot("triage", url)
         assert (done.returncode, cause in done.stderr, done.stderr.count("\n")) == (2, True, 1)
+
+
+def test_a_promise_to_review_never_leads_to_a_reminder(forge):
+    start(forge, CLOSING)
+    pull = forge.open_pull(prose("A note."))
+    wait(forge, 1)
+    pull.comment("I will review this next week.", by="maintainer")
+    assert actions(forge, after=100) == {}
+
+
+def test_a_maintainers_request_for_review_stops_the_authors_clock(github):
+    pull = stale(github, CLOSING)
+    wait(github, 1)
+    pull.record("review-requested", "maintainer")
+    assert [actions(github, after=days) for days in (1, 100)] == [{1: ["unlabel"]}, {}]
+
+
+def test_a_draft_of_which_nothing_was_asked_is_never_closed(forge):
+    start(forge, CLOSING + "  drafts: true\n")
+    forge.open_pull(prose("A note."), draft=True)
+    assert [actions(forge, after=days) for days in (14, 14, 100)] == [{1: ["remind"]}, {1: ["label"]}, {}]
+
+
+def test_a_damaged_clone_costs_no_pull_request(github):
+    start(github)
+    pull = asked(github)
+    assert actions(github) == {}
+    (file,) = github.store.root.parent.glob(f"cache/*/*/*.git/objects/{pull.head[:2]}/{pull.head[2:]}")
+    file.unlink()
+    file.touch()
+    assert actions(github, after=14) == {1: ["remind"]}
