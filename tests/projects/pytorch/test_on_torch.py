@@ -195,6 +195,20 @@ def test_all_probes_the_installed_version(repo):
     assert "Samples ran for 2 of the 3 claimed (API, dtype) pairs (66%)." in probe.done.stdout
 
 
+def test_what_is_discovered_is_written_and_then_passes(repo, tmp_path):
+    junit = tmp_path / "junit.xml"
+    page = section("torch.cumsum", mark="✘") + section("torch.var", "fp32") + section("torch.gone", mark="✘")
+    repo.propose({".docsbot.yml": SETTINGS, PAGE: page}, {})
+    done = repo.docsbot("probe", "--discover", "--junit", junit)
+    assert (done.returncode, "passed   torch.cumsum" in done.stdout, "torch.gone" in done.stdout) == (0, True, False)
+    assert repo.docsbot("update", "--junit", junit).returncode == 0
+    assert repo.read(PAGE).startswith(
+        section("torch.cumsum") + section("torch.var", "bf16，fp16，fp32，fp64，complex32，complex64，complex128")
+    )
+    verdicts = {claim["api"]: claim["verdict"] for claim in repo.check("--junit", junit)["claims"]}
+    assert verdicts == {"torch.cumsum": "passed", "torch.var": "passed"}
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
