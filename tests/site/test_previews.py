@@ -2,16 +2,18 @@ import pytest
 
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings.loading import load_settings
+from docsbot.model.tree import PatchedTree
 from docsbot.site.previews import previews
 from tests.helpers.paddle_pages import API, API_PAGE, FULL_SITE, MAPPING
 
+EMPTY = PatchedTree(None, {})
 PADDLE = load_settings("extends: paddle")
 SITE = "http://preview-pr-7.paddle-docs-preview.paddlepaddle.org.cn/documentation/docs"
 FORGE = "https://forge.example/o/r/blob/abc/{path}"
 
 
 def urls(paths, settings=PADDLE, pull_request=7, file_url=FORGE):
-    return [preview.url for preview in previews(paths, settings, pull_request, file_url)[0]]
+    return [preview.url for preview in previews(paths, EMPTY, settings, pull_request, file_url)[0]]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +32,7 @@ def test_a_page_on_paddles_site(path, page):
 
 def test_files_that_the_site_does_not_build_get_no_link_and_no_notice():
     paths = ["README.md", "docs_old/a.md", "docs/design/a.md", "docs/book/a.rst", "docs/images/a.png"]
-    assert previews(paths, PADDLE, 7, FORGE) == ([], None)
+    assert previews(paths, EMPTY, PADDLE, 7, FORGE) == ([], None)
 
 
 def test_the_default_is_the_forges_rendered_file():
@@ -39,7 +41,7 @@ def test_the_default_is_the_forges_rendered_file():
 
 
 def test_without_a_number_or_a_forge_there_is_nothing_to_link():
-    assert previews([API], PADDLE, None, None) == ([], None)
+    assert previews([API], EMPTY, PADDLE, None, None) == ([], None)
 
 
 def test_a_template_without_the_number_needs_none():

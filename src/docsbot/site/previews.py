@@ -9,6 +9,8 @@ from docsbot.model.paths import matches
 from docsbot.model.report import Preview
 from docsbot.model.settings import Settings
 from docsbot.model.settings.previews import PreviewSettings
+from docsbot.model.tree import Tree
+from docsbot.site.site import open_site
 
 BUILD_FIRST = Message(
     "These links work once the {build} build has finished.", "以下链接需等 {build} 流水线构建完成后才能访问。"
@@ -16,27 +18,31 @@ BUILD_FIRST = Message(
 
 
 def previews(
-    paths: Sequence[str], settings: Settings, pull_request: int | None, file_url: str | None
+    paths: Sequence[str], tree: Tree, settings: Settings, pull_request: int | None, file_url: str | None
 ) -> tuple[list[Preview], Text | None]:
     """Links for the pages among `paths`, which exist at the head, and the notice to show above them.
 
     `file_url` is the forge's address of a file at the head commit, with `{path}` in it.
     """
-    site = settings.previews
-    pages = [path for path in dict.fromkeys(paths) if matches(path, site.pages) and not matches(path, site.exclude)]
-    if site.url and (pull_request is not None or "{pr}" not in site.url):
-        built = [path for path in pages if path.startswith(_root(site))]
-        links = [Preview(path, _on_site(site.url, path, site, pull_request)) for path in built]
-        return links, BUILD_FIRST(build=site.build) if links and site.build else None
-    return [Preview(path, file_url.replace("{path}", _escaped(path))) for path in pages] if file_url else [], None
+    wanted = settings.previews
+    pages = [path for path in dict.fromkeys(paths) if matches(path, wanted.pages) and not matches(path, wanted.exclude)]
+    url = wanted.url if pull_request is not None or "{pr}" not in (wanted.url or "") else None
+    if not url:
+        return [Preview(path, file_url.replace("{path}", _escaped(path))) for path in pages] if file_url else [], None
+    site, links = open_site(tree, settings), []
+    for path in pages:
+        if path.startswith(_root(wanted)) and not site.generator(path).is_partial(path):
+            route = site.route(path) if "{route}" in url else ""
+            if route is not None:
+                links.append(Preview(path, _on_site(url, path, route, wanted, pull_request)))
+    return links, BUILD_FIRST(build=wanted.build) if links and wanted.build else None
 
 
-def _on_site(url: str, path: str, site: PreviewSettings, pull_request: int | None) -> str:
+def _on_site(url: str, path: str, route: str, site: PreviewSettings, pull_request: int | None) -> str:
     page = path.removeprefix(_root(site)).rpartition(".")[0]
     languages = (language for glob, language in site.languages.items() if matches(page, [glob]))
-    return url.format(
-        pr=pull_request, path=_escaped(path), page=_escaped(page), language=next(languages, site.default_language)
-    )
+    parts = {"path": _escaped(path), "page": _escaped(page), "route": _escaped(route)}
+    return url.format(pr=pull_request, language=next(languages, site.default_language), **parts)
 
 
 def _root(site: PreviewSettings) -> str:

@@ -21,5 +21,6 @@ class PreviewSettings(Section, frozen=True):
             return
         if not re.fullmatch(r"https?://[^\s<>()]+", self.url):
             raise ValueError(f"the preview url {self.url!r} must start with http(s):// and hold no space or bracket")
-        if re.search("[{}]", re.sub(r"\{(pr|path|page|language)\}", "", self.url)):
-            raise ValueError(f"the preview url {self.url!r} may only use {{pr}}, {{path}}, {{page}} and {{language}}")
+        if re.search("[{}]", re.sub(r"\{(pr|route|path|page|language)\}", "", self.url)):
+            known = "{pr}, {route}, {path}, {page} and {language}"
+            raise ValueError(f"the preview url {self.url!r} may only use {known}")

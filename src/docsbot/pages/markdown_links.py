@@ -1,0 +1,114 @@
+"""The references and anchors of a Markdown page, by way of a CommonMark parser."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from docsbot.pages.data import FRONT_MATTER
+from docsbot.pages.hypertext import Hypertext, Positions, Reference, ReferenceKind
+from docsbot.pages.markup import decoded
+
+_DESTINATION = r"\s*+(?:<([^<>\n]*+)>|((?:\\.|[^\s()]|\([^\s()]*+\))++))"
+_DEFINITION = rf"(?m)^[ \t>]*+(?:[-*+] ++)?\[((?:\\.|[^\[\]\\])++)\]:{_DESTINATION}"
+_TAG = r"(?s)<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*+)((?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+)>"
+_ATTRIBUTE = r"""(?i)\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'{>]++))"""
+_LINKING_TAGS = ("a", "img", "source", "video", "audio", "Link")
+
+
+def read_markdown(text: str, prepared: str | None = None) -> Hypertext:
+    """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved."""
+    return _Reader(text, blotted(FRONT_MATTER, text if prepared is None else prepared)).read()
+
+
+def blotted(pattern: str, text: str, filler: str = " ") -> str:
+    """`text` with each match overwritten, every offset and line break kept."""
+    return re.sub(pattern, lambda found: re.sub("[^\n]", filler, found[0]), text)
+
+
+class _Reader:
+    def __init__(self, original: str, text: str) -> None:
+        self._text, self._positions = text, Positions(text)
+        pairs = zip(original.split("\n"), text.split("\n"), strict=True)
+        self._shifts = [len(was) - len(line) for was, line in pairs]
+        self._content = text.encode()
+        self._cursor = 0, 0
+        self._references: list[Reference] = []
+        self._ids: list[str] = []
+
+    def read(self) -> Hypertext:
+        options = pyromark.Options
+        wanted = options.ENABLE_TABLES | options.ENABLE_FOOTNOTES | options.ENABLE_STRIKETHROUGH
+        events: Any = pyromark.events_with_range(self._text, options=wanted)
+        headings: list[tuple[int, str]] = []
+        words: list[str] = []
+        opened: list[tuple[ReferenceKind, dict[str, str]]] = []
+        defined: dict[str, tuple[ReferenceKind, str]] = {}
+        reached = 0
+        for event, span in events:
+            match event:
+                case {"Text": piece} | {"Code": piece}:
+                    words.append(piece)
+                case {"Start": {"Heading": _}}:
+                    words = []
+                case {"End": {"Heading": level}}:
+                    headings.append((int(level[1]), "".join(words)))
+                case {"Start": {"Link": link}} | {"Start": {"Image": link}}:
+                    opened.append(("link" if "Link" in event["Start"] else "image", link))
+                    reached = span["start"]
+                    continue
+                case {"End": "Link" | "Image"}:
+                    kind, link = opened.pop()
+                    if link["link_type"] == "Inline":
+                        self._inline(kind, link["dest_url"], reached, span["end"])
+                    elif link["link_type"] == "Autolink":
+                        self._add(kind, link["dest_url"], self._offset(span["start"]) + 1, link["dest_url"])
+                    elif link["id"]:
+                        defined[_label(link["id"])] = kind, link["dest_url"]
+                case {"InlineHtml": _} | {"Start": "HtmlBlock"}:
+                    self._html(self._offset(span["start"]), self._offset(span["end"]))
+            reached = span["end"]
+        self._references += self._definitions(defined)
+        references = sorted(self._references, key=lambda reference: (reference.line, reference.column))
+        return Hypertext(tuple(references), tuple(headings), tuple(self._ids))
+
+    def _inline(self, kind: ReferenceKind, address: str, after_caption: int, end: int) -> None:
+        start = self._offset(after_caption)
+        if address and (found := re.compile(rf"\]\({_DESTINATION}").search(self._text, start, self._offset(end))):
+            group = found.lastindex or 0
+            self._add(kind, address, found.start(group), found[group])
+
+    def _definitions(self, used: dict[str, tuple[ReferenceKind, str]]) -> Iterator[Reference]:
+        """A reference-style link is mended where its address is defined, and an unused definition breaks nothing."""
+        for found in re.finditer(_DEFINITION, self._text) if used else ():
+            if use := used.pop(_label(found[1]), None):
+                group = found.lastindex or 0
+                yield self._reference(*use, found.start(group), found[group])
+
+    def _html(self, start: int, end: int) -> None:
+        for tag in re.compile(_TAG).finditer(self._text, start, end):
+            for attribute in re.compile(_ATTRIBUTE).finditer(self._text, *tag.span(2)) if tag[1] else ():
+                name, group = attribute[1].lower(), attribute.lastindex or 0
+                if name in ("id", "name"):
+                    self._ids.append(decoded(attribute[group]))
+                elif tag[1] in _LINKING_TAGS or tag[1].lower() in _LINKING_TAGS:
+                    self._add("html", decoded(attribute[group]).strip(), attribute.start(group), attribute[group])
+
+    def _add(self, kind: ReferenceKind, address: str, offset: int, written: str) -> None:
+        self._references.append(self._reference(kind, address, offset, written))
+
+    def _reference(self, kind: ReferenceKind, address: str, offset: int, written: str) -> Reference:
+        line, column = self._positions.of(offset)
+        return Reference(kind, address, line, column + self._shifts[line - 1], written)
+
+    def _offset(self, byte: int) -> int:
+        """pyromark counts bytes. Successive calls ask about nearby places, so only the way between is decoded."""
+        last, offset = self._cursor
+        way = len(self._content[min(last, byte) : max(last, byte)].decode())
+        self._cursor = byte, offset + (way if byte > last else -way)
+        return self._cursor[1]
+
+
+def _label(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,154 @@
+"""Links, anchors and menu entries that a change broke, in the pages that it touched and in all others."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from posixpath import basename
+from urllib.parse import unquote
+
+from docsbot.model.cache import scoped_cache
+from docsbot.model.findings import Violation
+from docsbot.model.messages import Message, Text, sentences
+from docsbot.model.paths import glob_prefix, matches
+from docsbot.review.context import Review
+from docsbot.review.rule import replace, rule
+from docsbot.site.breaks import DeadReference, PageScope, SiteChange, all_dead_references
+from docsbot.site.mending import Mender
+from docsbot.site.menus import Menus
+from docsbot.site.site import open_site, split_address
+
+_NO_FILE = Message("{address} leads to no page or file.", "{address} 指向的页面或文件不存在。")
+_FILE_LOST = Message(
+    "{address} led to {path}, and after this change leads nowhere.", "{address} 原本指向 {path}，本次变更后已失效。"
+)
+_NO_ANCHOR = Message("{page} has no heading or anchor {anchor}.", "{page} 中没有 {anchor} 这个标题或锚点。")
+_ANCHOR_LOST = Message(
+    "This change takes {anchor} out of {page}, but this line still links to it.",
+    "本次变更后 {page} 中已没有 {anchor}，但这一行仍链接到它。",
+)
+_NO_PAGE_FOR_ENTRY = Message(
+    "The menu lists {address}, but there is no such page.", "目录中列有 {address}，但该页面不存在。"
+)
+_WRITE = Message("Write {address}.", "请改为 {address}。")
+_UNLISTED = Message("Add the new page {page} to {menus}.", "请把新页面 {page} 加入 {menus}。")
+
+
+@rule(
+    "links/dead",
+    "error",
+    Review,
+    Message("A link, image or import leads to no page or file.", "链接、图片或导入指向的页面或文件不存在。"),
+    "general",
+    bad="See [the guide](./instal.md).",
+    good="See [the guide](./install.md).",
+)
+def dead_link(review: Review) -> list[Violation]:
+    return _violations(review)["dead"]
+
+
+@rule(
+    "links/anchor",
+    "error",
+    Review,
+    Message("A link names a heading or an anchor that its page lacks.", "链接中的标题或锚点在目标页面中不存在。"),
+    bad="See [the steps](./install.md#step).",
+    good="See [the steps](./install.md#steps).",
+)
+def dead_anchor(review: Review) -> list[Violation]:
+    return _violations(review)["anchor"]
+
+
+@rule(
+    "links/menu",
+    "warning",
+    Review,
+    Message(
+        "A menu lists a page that is not there, or lacks a new one. In a generator's own menu, an error.",
+        "目录中列有不存在的页面，或缺少新页面。若是站点生成器自身的目录配置，则为错误。",
+    ),
+)
+def stale_menu(review: Review) -> Iterator[Violation]:
+    yield from _violations(review)["menu"]
+    menus = Menus(review.change.head, review.settings.versions.menus)
+    for page in review.page_changes if review.settings.versions.menus else ():
+        is_new = page.new.text and (not page.old.text or page.former_path)
+        if is_new and (lacking := menus.lacking(page.version, page.path)):
+            yield Violation(1, _UNLISTED(page=basename(page.path), menus=[*map(basename, lacking)]), path=page.path)
+
+
+@scoped_cache(1)
+def _violations(review: Review) -> dict[str, list[Violation]]:
+    change, scope = review.change, _scope(review)
+    before, after = open_site(change.base, review.settings), open_site(change.head, review.settings)
+    files = change.files_with_renames if scope.prefixes else []
+    if review.inputs.all_pages:
+        found = all_dead_references(after, scope)
+    else:
+        found = SiteChange(before, after, files, _copied_from(review)).broken(scope)
+    mender, touched = Mender(before, after, files), {file.path for file in files}
+    violations: dict[str, list[Violation]] = defaultdict(list)
+    for dead in found:
+        reference = dead.reference
+        if not dead.is_certain or _has_own_rule(dead, review):
+            continue
+        is_entry = reference.kind == "entry" or after.is_menu_page(dead.page)
+        family = "anchor" if dead.lacks_anchor else "menu" if is_entry else "dead"
+        address = mender.address(dead)
+        violations[family].append(
+            Violation(
+                reference.line,
+                sentences(_problem(dead, is_entry), _WRITE(address=address) if address else None),
+                (replace(reference.line, reference.column, reference.written, address),) if address else (),
+                "error" if reference.kind == "entry" else None,
+                path=dead.page,
+                target=None if dead.page in touched or review.inputs.all_pages else dead.page,
+            )
+        )
+    return violations
+
+
+def _problem(dead: DeadReference, is_entry: bool) -> Text:
+    address = dead.reference.address
+    if dead.lacks_anchor:
+        anchor = unquote(split_address(dead.reference)[1])
+        return (_ANCHOR_LOST if dead.led_to else _NO_ANCHOR)(page=basename(dead.destination.path), anchor=anchor)
+    if is_entry:
+        return _NO_PAGE_FOR_ENTRY(address=address)
+    return _FILE_LOST(address=address, path=dead.led_to) if dead.led_to else _NO_FILE(address=address)
+
+
+def _has_own_rule(dead: DeadReference, review: Review) -> bool:
+    """The `rst/` rules know more about labels, and about the images of a page that they read."""
+    if not (dead.page.endswith(".rst") and review.settings.review.covers(dead.page)):
+        return False
+    return dead.reference.kind == "label" or (dead.reference.kind == "image" and dead.page in review.paths)
+
+
+def _scope(review: Review) -> PageScope:
+    settings, versions = review.settings, review.site.head
+
+    def covers(path: str) -> bool:
+        place = versions.place(path)
+        is_named = not place.version.frozen if place else settings.names_as_docs(path)
+        return is_named and not matches(path, settings.site.generated)
+
+    directories = [
+        f"{version.directory}/".lstrip("/") for found in versions.sets for version in found if not version.frozen
+    ]
+    return PageScope.of([*directories, *map(glob_prefix, (*settings.docs, *settings.review.pages))], covers)
+
+
+def _copied_from(review: Review) -> dict[str, list[str]]:
+    """For each page of a new version directory, its copies in the versions that were there, which it may stem from."""
+    base, head = review.site.base, review.site.head
+    copies = {}
+    for file in review.change.files:
+        if (
+            file.status == "added"
+            and (place := head.place(file.path))
+            and not base.find(place.set_index, place.version)
+        ):
+            versions = base.sets[place.set_index]
+            older = [version for version in versions if version.order < place.version.order]
+            paths = (base.path(version, place.name) for version in (*older[-1:], *versions[len(older) :][:1]))
+            copies[file.path] = [path for path in paths if path]
+    return copies

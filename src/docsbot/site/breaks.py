@@ -1,0 +1,257 @@
+"""The references that are dead after a change and were not before it, in any page."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from posixpath import basename, dirname
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from docsbot.git import FileChange
+from docsbot.pages.data import FRONT_MATTER
+from docsbot.pages.hypertext import Reference
+from docsbot.site.generators import may_configure
+from docsbot.site.generators.base import Destination, bare_route, without_suffix
+from docsbot.site.site import LINKING_SUFFIXES, Site, split_address
+from docsbot.site.suspects import LineChange, keyword, pages_naming, words
+
+
+class DeadReference(Struct, frozen=True):
+    page: str
+    reference: Reference
+    destination: Destination
+    """If it was found, then it is the anchor that is missing."""
+    is_certain: bool
+    """False where the build may yet make what the tree lacks."""
+    led_to: str | None = None
+    """The file that it led to before the change, if it was there and sound."""
+
+    @property
+    def lacks_anchor(self) -> bool:
+        return self.destination.state == "found"
+
+
+class PageScope(Struct, frozen=True):
+    """The pages whose references are looked after."""
+
+    prefixes: tuple[str, ...]
+    """Each of their paths starts with one of these."""
+    covers: Callable[[str], bool]
+
+    @classmethod
+    def of(cls, prefixes: Iterable[str], covers: Callable[[str], bool]) -> Self:
+        shortest: list[str] = []
+        for prefix in sorted(prefixes):
+            if not prefix.startswith(tuple(shortest[-1:])):
+                shortest.append(prefix)
+        return cls(tuple(shortest), covers)
+
+    def pages(self, site: Site) -> list[str]:
+        paths = (path for top in dict.fromkeys(map(dirname, self.prefixes)) for path in site.tree.files(top))
+        return [path for path in dict.fromkeys(paths) if path.endswith(LINKING_SUFFIXES) and self.covers(path)]
+
+
+def dead_reference(site: Site, page: str, reference: Reference) -> DeadReference | None:
+    found = site.follow(reference, page)
+    if found and found.state != "found":
+        return DeadReference(page, reference, found, found.state == "missing")
+    if found and site.lacks_anchor(reference, page, found.path):
+        return DeadReference(page, reference, found, not site.anchors(found.path).macros)
+    return None
+
+
+def all_dead_references(site: Site, scope: PageScope) -> Iterator[DeadReference]:
+    for page in _with_menus(site, scope.pages(site)):
+        yield from filter(None, (dead_reference(site, page, found) for found in site.hypertext(page).references))
+
+
+class SiteChange:
+    """`copied_from` names, for an added page, the pages before the change whose dead references it may inherit."""
+
+    def __init__(
+        self, before: Site, after: Site, files: Sequence[FileChange], copied_from: Mapping[str, Sequence[str]]
+    ) -> None:
+        self.before, self.after = before, after
+        self._files = {file.path: file for file in files}
+        self._copied_from = copied_from
+        self._edited: set[str] = set()
+        """Pages and menus that may have gained a reference."""
+        self._moved: set[str] = set()
+        """Pages from which every reference may lead elsewhere."""
+        self._lost_names: set[str] = set()
+        self._lost_anchors: set[str] = set()
+        self._reshaped: set[str] = set()
+        """Pages that lost an anchor."""
+        self._vacated: list[str] = []
+        """Files that no longer answer to some name or route."""
+
+    def broken(self, scope: PageScope) -> Iterator[DeadReference]:
+        files = self._files.values()
+        self.after.tree.prefetch(file.path for file in files if file.status != "deleted" and _is_page(file.path))
+        self.before.tree.prefetch(file.old_path for file in files if file.old_path and _is_page(file.old_path))
+        for file in files:
+            self._study(file, scope)
+        if any(map(self._moves_pages, self._files)):
+            self._moved.update(_with_menus(self.after, scope.pages(self.after)))
+        holders = {*self._edited, *self._moved, *self._reshaped, *self._bystanders(scope)}
+        holders = {page for page in holders if not _is_page(page) or scope.covers(page)}
+        self.after.tree.prefetch(holders)
+        keywords = {word.lower() for word in (*self._lost_names, *self._lost_anchors)}
+        for page in sorted(holders):
+            yield from self._broken_in(page, keywords)
+
+    def _study(self, file: FileChange, scope: PageScope) -> None:
+        path, old_path = file.path, file.old_path
+        if old_path and file.status != "modified":
+            self._vacate(old_path)
+        if file.status == "deleted":
+            return
+        if not _is_page(path):
+            if re.search(r"(?i)sidebar[^/]*+$|mkdocs\.ya?ml$", path) and self.after.generator(path).menu_syntax(path):
+                self._edited.add(path)
+            return
+        if file.status != "modified":
+            self._moved.add(path)
+            shown_before = old_path or (self.after.generator(path).original(path) if scope.covers(path) else None)
+            if shown_before:
+                self._compare_anchors(shown_before, path)
+            return
+        old, new = self.before.tree.text_or_empty(path), self.after.tree.text_or_empty(path)
+        lines = None if path.endswith(".rst") else LineChange(old, new)
+        if not lines or lines.may_add_references() or self._names_own_site(lines.added, path):
+            self._edited.add(path)
+        if not lines or lines.may_lose_anchors():
+            self._compare_anchors(path, path)
+        if _front_matter(old) != _front_matter(new):
+            self._vacate(path)
+            self._moved.add(path)
+
+    def _vacate(self, path: str) -> None:
+        self._vacated.append(path)
+        directory, names = dirname(path), [without_suffix(basename(path))]
+        if _is_page(path):
+            names += [*self.before.generator(path).names(path), bare_route(self.before.route(path) or "")]
+            names += re.findall(r"/[\w/.-]++", _front_matter(self.before.tree.text_or_empty(path)))
+        if _is_index(path):
+            names.append(directory)
+        while directory and not self.after.tree.kind(directory):
+            names.append(directory)
+            directory = dirname(directory)
+        self._lost_names.update(filter(None, (keyword(basename(name.rstrip("/"))) for name in names)))
+
+    def _compare_anchors(self, old_path: str, path: str) -> None:
+        if lost := set(self.before.anchors(old_path).names).difference(self.after.anchors(path).names):
+            self._lost_anchors.update(map(keyword, lost))
+            self._reshaped.add(path)
+            if path.endswith(".rst") or self.after.generator(path).menu_syntax(path):
+                # Sphinx refers to a label by its name alone.
+                self._lost_names.update(map(keyword, lost))
+
+    def _names_own_site(self, text: str, path: str) -> bool:
+        urls = map(self.after.url, self.after.generators_around(path)) if "//" in text else ()
+        return any(url and url.partition("//")[2].removeprefix("www.") in text for url in urls)
+
+    def _moves_pages(self, path: str) -> bool:
+        if not may_configure(path):
+            return False
+        old, new = ([each.layout for each in site.generators_around(path)] for site in (self.before, self.after))
+        return old != new
+
+    def _bystanders(self, scope: PageScope) -> Iterator[str]:
+        """The other pages and menus that may refer to something lost."""
+        # A page can show the headings of a partial as its own.
+        partials = {
+            keyword(without_suffix(basename(p))) for p in self._reshaped if self.after.generator(p).is_partial(p)
+        }
+        naming = pages_naming(self.after.tree, scope.prefixes, self._lost_names | partials, self._lost_anchors)
+        self.after.tree.prefetch(naming)
+        if partials:
+            self._reshaped.update([page for page in naming if self._reshaped.intersection(self.after.included(page))])
+        yield from naming
+        yield from self._reshaped
+        for path in filter(_is_page, self._vacated):
+            yield from self.before.generator(path).menus(path)
+            if _is_index(path):
+                yield from filter(_is_page, self.after.tree.files(dirname(path)))
+
+    def _broken_in(self, page: str, keywords: Collection[str]) -> Iterator[DeadReference]:
+        file = self._files.get(page)
+        old_page = file.old_path if file else page
+        references = self.after.hypertext(page).references
+        kept = (
+            {_wording(old) for old in self.before.hypertext(old_page).references}
+            if file and old_page and references
+            else set()
+        )
+        for reference in references:
+            is_kept = not file or _wording(reference) in kept
+            if is_kept and page not in self._moved and not self._may_be_lost(page, reference, keywords):
+                continue
+            dead = dead_reference(self.after, page, reference)
+            if not dead or self._was_dead(dead, filter(None, [old_page, *self._copied_from.get(page, ())])):
+                continue
+            dead = replace(dead, led_to=self.before.leads_to(reference, old_page) if old_page and is_kept else None)
+            yield replace(dead, is_certain=dead.is_certain or self._is_lost_for_good(dead))
+
+    def _may_be_lost(self, page: str, reference: Reference, keywords: Collection[str]) -> bool:
+        is_nameless = bool(self._vacated) and not split_address(reference)[0].strip("./")
+        if not is_nameless and words(reference.address).isdisjoint(keywords):
+            return False
+        # Other versions have pages and headings of the same names. Theirs need not be read.
+        found = self.after.follow(reference, page)
+        return found is not None and (found.state != "found" or found.path in self._reshaped or bool(self._vacated))
+
+    def _was_dead(self, dead: DeadReference, old_pages: Iterable[str]) -> bool:
+        """Under the same address, or under one that was adjusted and still misses the same thing."""
+        name, fragment = split_address(dead.reference)
+        for page in old_pages:
+            for old in self.before.hypertext(page).references:
+                old_name, old_fragment = split_address(old)
+                if (basename(old_name), old_fragment) != (basename(name), fragment):
+                    continue
+                was = dead_reference(self.before, page, old)
+                if was and (old.address == dead.reference.address or was.destination == dead.destination):
+                    return True
+        return False
+
+    def _is_lost_for_good(self, dead: DeadReference) -> bool:
+        """The tree had it, so the build did not make it, and nothing was added that might make it now."""
+        if not dead.led_to:
+            return False
+        return (
+            not dead.lacks_anchor
+            or self.after.anchors(dead.destination.path).macros <= self.before.anchors(dead.led_to).macros
+        )
+
+
+def _with_menus(site: Site, pages: Sequence[str]) -> list[str]:
+    site.tree.prefetch(pages)
+    return list(
+        dict.fromkeys(
+            [*pages, *(menu for page in pages for menu in site.generator(page).menus(page) if not _is_page(menu))]
+        )
+    )
+
+
+def _wording(reference: Reference) -> tuple[str, str]:
+    return reference.kind, reference.address
+
+
+def _front_matter(text: str) -> str:
+    """The front matter, if it may say where the page is."""
+    found = re.match(FRONT_MATTER, text)
+    return found[0] if found and re.search(r"(?im)^\W?(?:id|slug|url|aliases|headless|_?build)\b", found[0]) else ""
+
+
+def _is_page(path: str) -> bool:
+    return path.endswith(LINKING_SUFFIXES)
+
+
+def _is_index(path: str) -> bool:
+    return _is_page(path) and without_suffix(basename(path)).lower() in (
+        "index",
+        "_index",
+        "readme",
+        basename(dirname(path)).lower(),
+    )

@@ -1,0 +1,206 @@
+"""A tree as the site that it becomes: which generator has each page, and where each reference leads."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename, dirname, normpath
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from docsbot.model.cache import scoped_cache
+from docsbot.model.paths import join, matches
+from docsbot.model.settings import Settings
+from docsbot.model.settings.site import SiteSettings
+from docsbot.model.tree import Tree
+from docsbot.pages.hypertext import Hypertext, Reference
+from docsbot.site.generators import configurations, open_generator
+from docsbot.site.generators.base import MARKDOWN_SUFFIXES, Destination, Generator, below
+from docsbot.site.hosts import redirects
+
+LINKING_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst")
+"""The pages whose references are read."""
+
+_MENU_NAME = r"(?:SUMMARY|TOC|_sidebar|_?menu(?:[-_].*)?)\.md"
+_COMPUTED = r"[{}\x02\ud800-\udfff]|<%|^\$|^%\w+%"
+
+
+class Anchors(Struct, frozen=True):
+    names: tuple[str, ...]
+    macros: frozenset[str]
+    """What may add more of them when the site is built."""
+
+
+class Site:
+    def __init__(self, tree: Tree, settings: SiteSettings, menu_globs: tuple[str, ...] = ()) -> None:
+        self.tree = tree
+        self._settings, self._menu_globs = settings, menu_globs
+        self._configured: dict[str, list[Generator]] = {}
+        self._generators: dict[str, Generator] = {}
+        self._pages: dict[str, Hypertext] = {}
+        self._anchors: dict[str, Anchors] = {}
+        self._redirects: dict[str, list[str]] = {}
+
+    def generator(self, path: str) -> Generator:
+        if path not in self._generators:
+            found = next((generator for generator in self.generators_around(path) if generator.builds(path)), None)
+            self._generators[path] = found or open_generator("markdown", self.tree, "", None)
+        return self._generators[path]
+
+    def generators_around(self, path: str) -> Iterator[Generator]:
+        """The nearest first. A site's own files often lie in `website`, beside its docs."""
+        for directory in _ancestors(path):
+            yield from self._configured_in(directory)
+            yield from self._configured_in(join(directory, "website"))
+        yield from self._configured_in(self._settings.root.strip("/"))
+
+    def route(self, path: str) -> str | None:
+        return self.generator(path).route(path)
+
+    def same_page(self, path: str) -> str | None:
+        """The file that the generator takes for the page at `path`, under whatever name it is there."""
+        if self.tree.kind(path) or not path.endswith(LINKING_SUFFIXES):
+            return path if self.tree.kind(path) else None
+        identity = self.generator(path).identity
+        wanted, top = identity(path), next(filter(self.tree.kind, _ancestors(dirname(path))), "")
+        ways = [top]
+        while ways:
+            for name, kind in self.tree.children(way := ways.pop()).items():
+                found = join(way, name)
+                if kind == "file" and identity(found) == wanted:
+                    return found
+                if (
+                    kind == "directory"
+                    and below(identity(f"{found}/index.md").removesuffix("/index"), wanted) is not None
+                ):
+                    ways.append(found)
+        return None
+
+    def hypertext(self, path: str) -> Hypertext:
+        """Empty for a file that is missing, cannot be read, or is neither a page nor a menu."""
+        if path not in self._pages:
+            generator, page = self.generator(path), Hypertext()
+            if path.endswith(LINKING_SUFFIXES):
+                page = generator.read(path, self.tree.text_or_empty(path))
+            elif (syntax := generator.menu_syntax(path)) and (menu := syntax.read(self.tree.text_or_empty(path))):
+                page = Hypertext(tuple(menu.references))
+            self._pages[path] = page
+        return self._pages[path]
+
+    def anchors(self, path: str) -> Anchors:
+        """Those of the page, and of the pages that it includes."""
+        if path not in self._anchors:
+            self._anchors[path] = Anchors((), frozenset())  # Pages can include each other.
+            page = self.hypertext(path)
+            names, macros = self.generator(path).anchors(page), page.macros
+            for part in self.included(path):
+                names, macros = [*names, *self.anchors(part).names], macros | self.anchors(part).macros
+            self._anchors[path] = Anchors(tuple(dict.fromkeys(names)), macros)
+        return self._anchors[path]
+
+    def included(self, path: str) -> list[str]:
+        parts = (self.leads_to(found, path) for found in self.hypertext(path).references if found.kind == "include")
+        return [part for part in parts if part and part.endswith(LINKING_SUFFIXES)]
+
+    def follow(self, reference: Reference, page: str) -> Destination | None:
+        """The file that a reference on `page` leads to. None if it leaves the site, or only the build could tell."""
+        if re.search(_COMPUTED, reference.address):
+            return None
+        address, generator = split_address(reference)[0], self.generator(page)
+        if re.match(r"[A-Za-z][\w+.-]*+:|//", address):
+            return self._published(address, page)
+        if not address:
+            return None if generator.is_partial(page) else Destination(page, "found")
+        found = generator.follow(reference.kind, unquote(address), page)
+        return self._excusing(found, generator, unquote(address) if address.startswith("/") else None)
+
+    def leads_to(self, reference: Reference, page: str) -> str | None:
+        """The file, if it is there."""
+        found = self.follow(reference, page)
+        return found.path if found and found.state == "found" else None
+
+    def lacks_anchor(self, reference: Reference, page: str, destination: str) -> bool:
+        anchor = unquote(split_address(reference)[1].removeprefix("#")).partition(":~:")[0]
+        if anchor in ("", "top") or not destination.endswith(LINKING_SUFFIXES) or re.match(r"L\d|fn[-:r]|/", anchor):
+            return False
+        names, generator = self.anchors(destination).names, self.generator(destination)
+        if anchor in names:
+            return False
+        if generator.ignores_anchor_case and anchor.lower().removeprefix("user-content-") in map(str.lower, names):
+            return False
+        return not generator.has_anchor_elsewhere(anchor, page)
+
+    def menus(self, path: str) -> list[str]:
+        """The menus that could list the page."""
+        named = (
+            join(directory, name)
+            for directory in _ancestors(path)
+            for name in self.tree.children(directory)
+            if re.fullmatch(_MENU_NAME, name)
+        )
+        set_up = (
+            menu
+            for top in _ancestors(path)
+            for glob in self._menu_globs
+            for menu in self.tree.glob(normpath(join(top, glob)))
+        )
+        return [menu for menu in dict.fromkeys([*self.generator(path).menus(path), *named, *set_up]) if menu != path]
+
+    def is_menu_page(self, path: str) -> bool:
+        name = basename(path)
+        return bool(re.fullmatch(_MENU_NAME, name)) or matches(name, map(basename, self._menu_globs))
+
+    def url(self, generator: Generator) -> str:
+        return (self._settings.url or generator.url).rstrip("/")
+
+    def _configured_in(self, directory: str) -> list[Generator]:
+        if directory not in self._configured:
+            chosen = self._settings.generator
+            found = [(name, path) for name, path in configurations(self.tree, directory) if chosen in (None, name)]
+            is_root = directory == self._settings.root.strip("/")
+            generators = [open_generator(name, self.tree, directory, path) for name, path in found]
+            if chosen and not found and (is_root or self.tree.kind(join(directory, "versioned_docs"))):
+                generators = [open_generator(chosen, self.tree, directory, None)]
+            self._configured[directory] = generators
+        return self._configured[directory]
+
+    def _published(self, address: str, page: str) -> Destination | None:
+        for generator in self.generators_around(page):
+            if (url := self.url(generator)) and (route := below(_host_and_path(url), _host_and_path(address))):
+                return self._excusing(generator.at(unquote(route)), generator, unquote(route))
+        return None
+
+    def _excusing(self, found: Destination | None, generator: Generator, route: str | None) -> Destination | None:
+        """Nothing is missing where the build makes a file, or the host has a redirect."""
+        if not found or found.state == "found":
+            return found
+        if found.is_route and route is not None:
+            if generator.root not in self._redirects:
+                self._redirects[generator.root] = redirects(self.tree, generator.root)
+            if any(re.fullmatch(source, route.strip("/")) for source in self._redirects[generator.root]):
+                return None
+        return None if matches(found.path, self._settings.generated) else found
+
+
+def open_site(tree: Tree, settings: Settings) -> Site:
+    """The same one for the same tree throughout a run, so that nothing is read twice."""
+    return _open_site(tree, settings.site, settings.versions.menus)
+
+
+_open_site = scoped_cache(8)(Site)
+
+
+def split_address(reference: Reference) -> tuple[str, str]:
+    """The address without its query, and its fragment with the `#`."""
+    if reference.kind in ("entry", "label") or (reference.kind == "include" and "?" not in reference.address):
+        return reference.address, ""
+    path, mark, fragment = reference.address.partition("#")
+    return path.partition("?")[0], mark + fragment
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while path:
+        yield (path := dirname(path))
+
+
+def _host_and_path(url: str) -> str:
+    return re.sub(r"^(?:https?:)?//(?:www\.)?", "", url)

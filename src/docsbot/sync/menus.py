@@ -1,0 +1,236 @@
+"""Giving the target's menus the edit that goes with an added, renamed or deleted page."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from docsbot.model.messages import Message, Text
+from docsbot.model.settings import Settings
+from docsbot.model.tree import PatchedTree
+from docsbot.pages.endings import rewritten
+from docsbot.pages.hypertext import with_addresses
+from docsbot.site.generators.base import below
+from docsbot.site.menus.items import MenuItem, MenuSyntax, NewItem
+from docsbot.site.menus.outlines import MARKDOWN_LIST
+from docsbot.site.site import LINKING_SUFFIXES, Site, open_site
+from docsbot.site.spelling import respelled
+from docsbot.sync.references_transfer import Location, Transfer, counterpart, mapped
+
+Trail = tuple[MenuItem, ...]
+"""An item, after the groups around it."""
+
+_NO_PLACE = Message(
+    "{menu} has none of its neighbours, so there is no telling where to list it.",
+    "{menu} 中没有它的任何相邻条目，无法确定应列在何处。",
+)
+
+
+class _Menu:
+    """A menu's text, read again after each edit."""
+
+    def __init__(self, site: Site, path: str, syntax: MenuSyntax, text: str) -> None:
+        self.site, self.path, self.syntax = site, path, syntax
+        self._pages: dict[str, str | None] = {}
+        self.text = text
+        self.trails = list(root.walk()) if (root := syntax.read(text)) else []
+
+    def write(self, text: str | None) -> bool:
+        """Take the edit if the result can still be read."""
+        if text is None or text == self.text or not (root := self.syntax.read(text)):
+            return False
+        self.text, self.trails = text, list(root.walk())
+        return True
+
+    def page(self, item: MenuItem) -> str | None:
+        if item.reference and item.reference.address not in self._pages:
+            self._pages[item.reference.address] = self.site.leads_to(item.reference, self.path)
+        return self._pages[item.reference.address] if item.reference else None
+
+    def pages(self, item: MenuItem) -> set[str]:
+        return set(filter(None, (self.page(trail[-1]) for trail in item.walk())))
+
+    def listing(self, page: str | None) -> list[Trail]:
+        return [trail for trail in self.trails if page and self.page(trail[-1]) == page]
+
+
+def carry_menus(
+    transfers: Sequence[Transfer], files: Mapping[str, bytes | None], settings: Settings
+) -> tuple[dict[str, bytes], dict[str, Text]]:
+    """The menus that have to change along with `files`, and by target path why a page cannot be listed."""
+    tree = transfers[0].target_before.tree
+    editor = _Editor(open_site(tree, settings), open_site(PatchedTree(tree, files), settings), settings)
+    pages = [transfer for transfer in transfers if transfer.target_path.endswith(LINKING_SUFFIXES)]
+    renamed = [transfer for transfer in pages if transfer.target_before.exists and editor.is_renamed(transfer)]
+    for transfer in renamed:
+        editor.follow(transfer)
+    declined = {}
+    for transfer in pages:
+        is_new = transfer in renamed or not transfer.target_before.exists
+        if is_new and editor.after.tree.kind(transfer.target_path) and (menu := editor.add(transfer)):
+            declined[transfer.target_path] = _NO_PLACE(menu=menu)
+    # A page that goes may still have served as a neighbour.
+    for transfer in renamed:
+        editor.drop(transfer)
+    return editor.files(), declined
+
+
+class _Editor:
+    def __init__(self, before: Site, after: Site, settings: Settings) -> None:
+        self._before, self.after, self._settings = before, after, settings
+        self._menus: dict[tuple[Site, str], _Menu] = {}
+        self._targets: dict[str, _Menu] = {}
+
+    def is_renamed(self, transfer: Transfer) -> bool:
+        """Whether the page is gone, or goes by another file name or id."""
+        old, new = transfer.target_before.path, transfer.target_path
+        if old != new or not self.after.tree.kind(new):
+            return True
+        is_named_within = any("id:" in site.tree.text_or_empty(old) for site in (self._before, self.after))
+        return is_named_within and self._before.generator(old).names(old) != self.after.generator(new).names(new)
+
+    def follow(self, transfer: Transfer) -> None:
+        """Give a renamed page's entries its new name. If the source also moved it to another group, take them out."""
+        if not self.after.tree.kind(transfer.target_path):
+            return
+        groups = [
+            {_labels(trail) for _, trail in self._listings(side)}
+            for side in (transfer.source_before, transfer.source_after)
+        ]
+        if all(groups) and groups[0].isdisjoint(groups[1]):
+            self.drop(transfer)
+        for menu in self._target_menus(transfer):
+            references = filter(None, (trail[-1].reference for trail in self._stale(menu, transfer)))
+            addresses = ((found, respelled(self.after, menu.path, found, transfer.target_path)) for found in references)
+            menu.write(with_addresses(menu.text, [(found, address) for found, address in addresses if address]))
+
+    def drop(self, transfer: Transfer) -> None:
+        """Take out the entries that the page leaves behind, and each group that would be left empty."""
+        for menu in self._target_menus(transfer):
+            while trail := next((trail for trail in self._stale(menu, transfer) if not trail[-1].children), None):
+                emptied = trail
+                while len(emptied) > 2 and len(emptied[-2].children) == 1 and not emptied[-2].reference:
+                    emptied = emptied[:-1]
+                if not any(menu.write(menu.syntax.remove(menu.text, each[-1])) for each in (emptied, trail)):
+                    break
+
+    def add(self, transfer: Transfer) -> str | None:
+        """List the page where the source does. Returns the menu that has no place for it, if there is one."""
+        source, target = transfer.source_after, transfer.target_after
+
+        def twin(path: str) -> str | None:
+            return target.path if path == source.path else counterpart(path, source, target, self.after)
+
+        for origin, trail in self._listings(source):
+            menus = [menu for menu in self._target_menus(transfer) if type(menu.syntax) is type(origin.syntax)]
+            wanted = [menu for menu in menus if menu.path == (mapped(origin.path, source, target) or origin.path)]
+            own = [
+                menu for menu in menus if not any(path.endswith(LINKING_SUFFIXES) for path in (menu.path, origin.path))
+            ]
+            for menu in own[:1] or wanted:
+                if menu.trails and not _shows(menu, target.path) and not _Placement(origin, menu, twin).insert(trail):
+                    return menu.path
+        return None
+
+    def files(self) -> dict[str, bytes]:
+        tree = self.after.tree
+        edited = [menu for menu in self._targets.values() if menu.text != tree.text_or_empty(menu.path)]
+        return {menu.path: rewritten(tree.read(menu.path) or b"", menu.text) for menu in edited}
+
+    def _stale(self, menu: _Menu, transfer: Transfer) -> Iterator[Trail]:
+        for trail in menu.trails:
+            reference = trail[-1].reference
+            is_dead = reference and not menu.page(trail[-1])
+            if reference and is_dead and self._before.leads_to(reference, menu.path) == transfer.target_before.path:
+                yield trail
+
+    def _listings(self, page: Location) -> list[tuple[_Menu, Trail]]:
+        menus = self._open(open_site(page.tree, self._settings), page)
+        return [(menu, trail) for menu in menus for trail in menu.listing(page.path)]
+
+    def _target_menus(self, transfer: Transfer) -> list[_Menu]:
+        menus = [
+            menu for page in (transfer.target_before, transfer.target_after) for menu in self._open(self.after, page)
+        ]
+        self._targets.update((menu.path, menu) for menu in menus)
+        return list(dict.fromkeys(menus))
+
+    def _open(self, site: Site, page: Location) -> Iterator[_Menu]:
+        for path in site.menus(page.path):
+            # A menu that is one of the version's pages is merged like any other.
+            is_merged = page.version and path.endswith(LINKING_SUFFIXES) and below(page.version.directory, path)
+            syntax = MARKDOWN_LIST if site.is_menu_page(path) else site.generator(path).menu_syntax(path)
+            if syntax and not is_merged:
+                if (site, path) not in self._menus:
+                    self._menus[site, path] = _Menu(site, path, syntax, site.tree.text_or_empty(path))
+                yield self._menus[site, path]
+
+
+class _Placement:
+    """Finds the place in one menu for an item of another. `twin` gives the target's page for each of the source's."""
+
+    def __init__(self, source: _Menu, target: _Menu, twin: Callable[[str], str | None]) -> None:
+        self._source, self._target, self._twin = source, target, twin
+
+    def insert(self, trail: Trail) -> bool:
+        """Beside its nearest sibling that the target has. If there is none, its group is inserted in the same way."""
+        while len(trail) > 1 and (item := self._new_item(trail[-1])):
+            for beside, is_after in self._places(trail):
+                if self._target.write(self._target.syntax.insert(self._target.text, item, beside, is_after=is_after)):
+                    return True
+            if self._matches(trail := trail[:-1]):
+                break
+        return False
+
+    def _places(self, trail: Trail) -> Iterator[tuple[MenuItem, bool]]:
+        *groups, item = trail
+        siblings = groups[-1].children
+        index = siblings.index(item)
+        nearest_first = [
+            *((each, True) for each in siblings[:index][::-1]),
+            *((each, False) for each in siblings[index + 1 :]),
+        ]
+        found = [
+            (match, is_after) for sibling, is_after in nearest_first for match in self._matches((*groups, sibling))
+        ]
+        # A neighbour that the target keeps in another group says less than one that is in the same.
+        for match, is_after in sorted(found, key=lambda place: place[0][-2].label != groups[-1].label):
+            yield match[-1], is_after
+        yield from ((group[-1].children[-1], True) for group in self._matches(tuple(groups)) if group[-1].children)
+
+    def _matches(self, trail: Trail) -> list[Trail]:
+        """The target's items for one of the source's, the likeliest first."""
+        item, target = trail[-1], self._target
+        if (page := self._source.page(item)) and (listed := target.listing(self._twin(page))):
+            return listed
+        if not item.label or len(trail) == 1:
+            return []
+        twins = set(map(self._twin, self._source.pages(item)))
+        alike = [other for other in target.trails if other[-1].label == item.label and other[-1].children]
+        # In a menu that all versions share, the source's own group has that label too.
+        shared = self._source.pages(item) - twins
+        alike = [other for other in alike if target.pages(other[-1]).isdisjoint(shared)]
+        return [other for other in alike if target.pages(other[-1]) & twins] or [
+            other for other in alike if _labels(other) == _labels(trail) and self._source.path != target.path
+        ]
+
+    def _new_item(self, item: MenuItem) -> NewItem | None:
+        """The item, less the pages that the target lacks or lists already. None if that leaves nothing."""
+        children = tuple(filter(None, map(self._new_item, item.children)))
+        page = self._source.page(item)
+        twin, address = page and self._twin(page), None
+        if twin and item.reference and not self._target.listing(twin):
+            like = item.reference
+            if like.kind == "entry" and not self._target.path.endswith(LINKING_SUFFIXES):
+                like = next(iter(self._target.trails[0][0].references), like)
+            address = respelled(self._target.site, self._target.path, like, twin)
+        if not address and (not children or (item.reference and not item.properties)):
+            return None
+        return NewItem(item, self._source.text, address, children)
+
+
+def _labels(trail: Trail) -> tuple[str, ...]:
+    return tuple(group.label for group in trail[1:-1])
+
+
+def _shows(menu: _Menu, page: str) -> bool:
+    """Whether the menu lists the page, by name or through a directory whose pages it lists by itself."""
+    directories = (str(trail[-1].properties["dirName"]) for trail in menu.trails if "dirName" in trail[-1].properties)
+    return bool(menu.listing(page)) or any(name == "." or f"/{name}/" in page for name in directories)

@@ -1,0 +1,108 @@
+"""Keeping links, images, imports and menus whole when pages are carried to another version or branch."""
+
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+from posixpath import basename, dirname
+from urllib.parse import unquote
+
+from docsbot.git import FileChange
+from docsbot.model.messages import Message, Text
+from docsbot.model.paths import glob_prefix
+from docsbot.model.settings import Settings
+from docsbot.model.tree import PatchedTree, Tree
+from docsbot.pages.hypertext import Reference, with_addresses
+from docsbot.site.breaks import DeadReference, PageScope, SiteChange, dead_reference
+from docsbot.site.generators.base import resolved, without_suffix
+from docsbot.site.site import LINKING_SUFFIXES, open_site, split_address
+from docsbot.site.spelling import respelled
+from docsbot.sync.menus import carry_menus
+from docsbot.sync.references_transfer import Location, Transfer, counterpart, mapped
+
+__all__ = ["Location", "Transfer", "keep_whole", "retarget"]
+
+_RELATIVE = r"""\.\./|\]\((?!https?:|#)|\]: ++(?!https?:)|["']\./|:doc:|\{\{[<%] *+(?:rel)?ref"""
+_WOULD_BE_DEAD = Message("{address} would lead nowhere there.", "{address} 在该处会成为无效引用。")
+_IN_USE = Message("{page} still uses it, as {address}.", "{page} 仍在通过 {address} 使用它。")
+
+
+def retarget(text: str, source: Location, target: Location, settings: Settings, arriving: Container[str] = ()) -> str:
+    """The source's text, with each relative address that would be dead in the target written for its depth and names.
+
+    `arriving` are the source's files that the change adds or renames. The target is about to get them too.
+    """
+    if not source.path.endswith(LINKING_SUFFIXES) or not re.search(_RELATIVE, text):
+        return text
+    here, there = open_site(source.tree, settings), open_site(target.tree, settings)
+    # The placeholders for a version's number are no text to a parser.
+    page = here.generator(source.path).read(source.path, re.sub("[\ud800-\udfff]", "{", text))
+    addresses = []
+    for reference in page.references:
+        address = unquote(split_address(reference)[0])
+        if not address or re.match(r"[/@]|\w++:", address) or there.leads_to(reference, target.path):
+            continue
+        if not (path := here.leads_to(reference, source.path)):
+            continue
+        site, twin = there, mapped(path, source, target)
+        if twin and path in arriving:
+            site = open_site(PatchedTree(target.tree, {twin: source.tree.read(path)}), settings)
+        elif twin or target.find or path.startswith(resolved(dirname(source.path), address)):
+            twin = counterpart(path, source, target, there)
+        if twin and (new := respelled(site, target.path, reference, twin)) and new != reference.address:
+            addresses.append((reference, new))
+    return with_addresses(text, addresses) if addresses else text
+
+
+def keep_whole(
+    transfers: Sequence[Transfer], files: Mapping[str, bytes | None], settings: Settings
+) -> tuple[dict[str, bytes], dict[str, Text]]:
+    """The menus to write along with `files`, and by target path why a transfer has to be left out.
+
+    Leaving one out can break a reference in another, so ask again until none is declined.
+    """
+    if not transfers:
+        return {}, {}
+    tree = transfers[0].target_before.tree
+    menus, declined = carry_menus(transfers, files, settings)
+    patched = PatchedTree(tree, {**files, **menus})
+    changes = [*_file_changes(transfers, patched), *(FileChange(path, "modified", path) for path in menus)]
+    change = SiteChange(open_site(tree, settings), open_site(patched, settings), changes, {})
+    by_path = {path: transfer for transfer in transfers for path in (transfer.target_before.path, transfer.target_path)}
+    tops = ("".join(path.partition("/")[:2]) if "/" in path else "" for path in by_path)
+    scope = PageScope.of([*tops, *map(glob_prefix, settings.docs)], lambda _: True)
+    for dead in change.broken(scope):
+        blamed = (by_path.get(path or "") for path in (dead.led_to, dead.page, dead.destination.path))
+        if (transfer := next(filter(None, blamed), None)) and _is_worse_than_source(dead, transfer, settings):
+            message = _WOULD_BE_DEAD if transfer.target_path == dead.page else _IN_USE
+            declined.setdefault(transfer.target_path, message(page=dead.page, address=dead.reference.address))
+    return menus, declined
+
+
+def _file_changes(transfers: Sequence[Transfer], patched: Tree) -> Iterator[FileChange]:
+    for transfer in transfers:
+        old, path = transfer.target_before, transfer.target_path
+        if not old.exists:
+            yield FileChange(path, "added", None)
+        elif not patched.kind(path):
+            yield FileChange(old.path, "deleted", old.path)
+        else:
+            yield FileChange(path, "modified" if path == old.path else "renamed", old.path)
+
+
+def _is_worse_than_source(dead: DeadReference, transfer: Transfer, settings: Settings) -> bool:
+    """What is dead in the source too is for the check to report. What is sound there has to be in the tree."""
+    source = transfer.source_after
+    site = open_site(source.tree, settings)
+    is_own = dead.page == transfer.target_path
+    page = source.path if is_own else counterpart(dead.page, transfer.target_after, source, site)
+    if not page or dead.reference.kind == "entry" or (page == dead.page and source.tree is transfer.target_before.tree):
+        return dead.is_certain
+    alike = [reference for reference in site.hypertext(page).references if _name(reference) == _name(dead.reference)]
+    if any(dead_reference(site, page, reference) for reference in alike):
+        return False
+    return dead.is_certain or (not dead.lacks_anchor and any(site.leads_to(reference, page) for reference in alike))
+
+
+def _name(reference: Reference) -> tuple[str, str]:
+    """What stays of an address in another version, whose number and depth it may hold."""
+    address, fragment = split_address(reference)
+    return re.sub(r"\d", "", without_suffix(basename(address.rstrip("/")))), fragment
