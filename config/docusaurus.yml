@@ -1,6 +1,7 @@
 # Docusaurus: `docs` is the next version, and each release is a snapshot of it.
 docs: ["docs/*", "website/docs/*", "*versioned_docs/*", "*i18n/*/docusaurus-plugin-content-docs/*"]
 
+site: {generator: docusaurus}
 versions:
   dirs:
     - docs

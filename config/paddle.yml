@@ -78,6 +78,12 @@ evidence:
     required_for: [组合替代实现]
     exempt: [功能缺失, 可删除]
 
+site:
+  generator: sphinx
+  root: docs
+  url: https://www.paddlepaddle.org.cn/documentation/docs/zh/develop
+  generated: ["docs/api/*_en", "docs/api/*_en.*", "docs/*/pytorch_api_mapping_cn.md"]
+
 previews:
   url: http://preview-pr-{pr}.paddle-docs-preview.paddlepaddle.org.cn/documentation/docs/{language}/{page}.html
   root: docs

@@ -21,6 +21,7 @@ Tag = Literal[
     "needs author",  # Triage takes it for the author's turn.
     "blocks sync",  # The page says something wrong, so sync does not copy from it.
     "fatal",  # As an error it makes other rules misread the page, so they are not run.
+    "general",  # It gives way to another rule's error on the same line, which knows more.
     "prose",  # The project's own skip markers silence it.
 ]
 

@@ -16,6 +16,10 @@ def _always(_: Review) -> bool:
     return True
 
 
+def _has_docs(review: Review) -> bool:
+    return review.settings.has_docs
+
+
 def _has_versions(review: Review) -> bool:
     return any(review.site.head.sets)
 
@@ -48,6 +52,8 @@ _MODULES: dict[str, Callable[[Review], bool]] = {
         f"review.rules.{name}": _has_versions
         for name in ("mirror", "support", "support_form", "support_tables", "support_losses")
     },
+    "review.rules.links_versions": _has_versions,
+    "review.rules.links": _has_docs,
     **{f"review.rules.{name}": _always for name in ("evidence", "files")},
     "review.rules.source": _has_source,
     "projects.paddle.source_conventions": _has_source,

@@ -28,7 +28,7 @@ def check(change: Change, settings: Settings, inputs: ReviewInputs | None = None
     findings = run_rules(review, active_rules(review))
     edits, rewrites = summarise_edits(review.page_changes, mirroring.lagging)
     shown = [path for path in site.docs_paths if change.head.kind(path)]
-    links, preview_notice = previews(shown, settings, inputs.pull_request, inputs.file_url)
+    links, preview_notice = previews(shown, change.head, settings, inputs.pull_request, inputs.file_url)
     left_behind = [finding for finding in findings if "moved" in finding.tags or "superseded" in finding.tags]
     return Report(
         language=settings.language,

@@ -91,6 +91,11 @@ def _audible(violations: Iterable[Found], page: DocsPage, settings: Settings) ->
 
 def _findings(page: DocsPage, violations: Sequence[Found], settings: Settings) -> list[Finding]:
     """One for each rule and line, or two where the suggestion cures only some of its violations."""
+    specific = [(rule, found) for rule, found in violations if "general" not in rule.tags]
+    explained = {found.line for rule, found in specific if (found.severity or rule.severity) == "error"}
+    violations = [
+        (rule, found) for rule, found in violations if "general" not in rule.tags or found.line not in explained
+    ]
     suggestions = Suggestions(page, [found for _, found in violations])
     groups: defaultdict[Hashable, list[Found]] = defaultdict(list)
     for rule, found in sorted(violations, key=lambda each: each[1].line):

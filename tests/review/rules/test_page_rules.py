@@ -202,7 +202,7 @@ def test_api_pages_that_only_look_wrong(repo, path, text):
         ("需要转写。 |\n", "需要转写。 |\n| 返回值 | 返回值 | 都是 Tensor。 |\n"),
         ("# Paddle 写法\n", "flag=True 时，写成：\n"),
         ("y=b), c)", "y=b), c)\nprint('甲，乙', '，')"),
-        ("差异如下：", "差异见 `中文a,b` 与 [说明](中文a.md)："),
+        ("差异如下：", "差异见 `中文a,b` 与 [说明](https://example.org/中文a.md)："),
     ],
 )
 def test_mapping_pages_that_only_look_wrong(repo, old, new):
@@ -221,7 +221,7 @@ def test_the_format_guide_is_not_a_mapping_page(repo):
 
 def test_a_page_that_agrees_with_itself_has_the_wrong_file_name(repo):
     files = {API.replace("hypot", "hpyot"): API_PAGE, MAPPING.replace("hypot", "hpyot"): MAPPING_PAGE}
-    errors = [f for f in after(repo, files, SITE) if f.severity == "error"]
+    errors = [f for f in after(repo, files, SITE) if f.severity == "error" and f.rule != "links/dead"]
     assert [(f.rule, f.suggestion, "Rename the file" in f.message) for f in errors] == [
         ("api/name", None, True),
         ("mapping/name", None, True),
@@ -265,6 +265,6 @@ def test_in_the_layout_by_category_the_folder_must_agree(repo):
 def test_stale_index_rows_make_one_finding(repo):
     rows = "".join(f"| IN-DEVELOPMENT-PATTERN(`torch.{name}`, url) |\n" for name in ("hypot_", "hypot", "cut"))
     files = {MAPPING: MAPPING_PAGE, MAPPING.replace("hypot", "cut"): MAPPING_PAGE.replace("torch.hypot", "torch.cut")}
-    (finding,) = after(repo, files, SITE | {INDEX: rows})
+    (finding,) = after(repo, files, SITE | {INDEX: rows, API: API_PAGE})
     assert (finding.rule, finding.path, finding.line) == ("mapping/index", INDEX, 2)
     assert finding.message.endswith("`torch.hypot` (line 2), `torch.cut` (line 3).")

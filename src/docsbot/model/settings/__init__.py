@@ -10,6 +10,7 @@ from docsbot.model.settings.evidence import EvidenceSettings
 from docsbot.model.settings.previews import PreviewSettings
 from docsbot.model.settings.review import ReviewSettings
 from docsbot.model.settings.section import Section
+from docsbot.model.settings.site import SiteSettings
 from docsbot.model.settings.support import SupportSettings
 from docsbot.model.settings.triage import TriageSettings
 from docsbot.model.settings.versions import VersionSettings
@@ -29,6 +30,7 @@ class Settings(Section, frozen=True):
     review: ReviewSettings = ReviewSettings()
     rules: dict[str, Literal[Severity, "off"]] = {}  # noqa: RUF012 - msgspec copies an empty default
     evidence: EvidenceSettings = EvidenceSettings()
+    site: SiteSettings = SiteSettings()
     previews: PreviewSettings = PreviewSettings()
     bot: BotSettings = BotSettings()
     triage: TriageSettings = TriageSettings()

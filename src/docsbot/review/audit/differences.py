@@ -14,7 +14,8 @@ from docsbot.pages.edits import meaning
 from docsbot.pages.entries import Entry
 from docsbot.review.audit.matrix import Matrix, MatrixRow, PageCopy
 from docsbot.review.page import DocsPage
-from docsbot.review.rules.support import duplicate, wrong_version
+from docsbot.review.rules.links_versions import wrong_version
+from docsbot.review.rules.support import duplicate
 from docsbot.site.docs_tree import DocsTree
 from docsbot.site.menus import Menus
 from docsbot.site.versions import Version
