@@ -24,7 +24,7 @@ def claim(pull, **options):
 def test_the_converter_is_fetched_and_none_of_it_is_run(github, pull, tmp_path, cached):
     trace = tmp_path / "ran"
     github.commit({**converter(), "conftest.py": f"open({str(trace)!r}, 'w')\n"}, repository=CONVERTER)
-    assert "GenericMatcher" in claim(pull, cache=tmp_path / "cache" if cached else None).matcher
+    assert "GenericMatcher" in claim(pull, cache=tmp_path / "cache" if cached else None).matcher.render("en")
     assert not trace.exists()
     assert len(github.requests) <= 10
     assert_settled(pull)

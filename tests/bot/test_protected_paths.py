@@ -19,7 +19,11 @@ def test_fix_never_writes_the_settings(github, monkeypatch):
     """No rule suggests an edit there today, so a suggestion for a page is moved there."""
     plan_fix = push.plan_fix
     moved = {"path": ".docsbot.yml", "line": 1, "end_line": 1}
-    monkeypatch.setattr(push, "plan_fix", lambda head, found: plan_fix(head, [replace(one, **moved) for one in found]))
+    monkeypatch.setattr(
+        push,
+        "plan_fix",
+        lambda head, found, settings: plan_fix(head, [replace(one, **moved) for one in found], settings),
+    )
     start_guides(github)
     pull = github.open_pull({GUIDE: guide(faulty(1))})
     assert ".docsbot.yml is not one" in command(pull, "/docsbot fix")

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from docsbot.git import Repository, WorkTree
 from docsbot.model.findings import Finding
-from docsbot.review.fix import plan_fix, unfixed
+from docsbot.model.settings.loading import load_settings
+from docsbot.review.fix import apply_suggestions, plan_fix, unfixed
 from tests.helpers.paddle_pages import API, API_PAGE, FULL_SITE, MAPPING, MAPPING_PAGE, edited, review
 from tests.helpers.repos import DOCSBOT, Repo
 from tests.review.rules.test_page_rules import SLIPS
@@ -46,7 +47,7 @@ def site(tmp_path_factory):
 def apply(repo, findings):
     with Repository(repo.path) as repository:
         tree = WorkTree(repository)
-        plan = plan_fix(tree, findings)
+        plan = apply_suggestions(tree, findings)
         tree.write(plan.files)
     return plan
 
@@ -144,3 +145,12 @@ def test_the_pre_commit_hooks_run_as_written(repo):
         0,
         0,
     ]
+
+
+def test_a_suggestion_that_would_break_its_page_is_not_written(repo):
+    repo.commit(FULL_SITE | {GUIDE: "见 ``x``。\n"})
+    finding = Finding(rule="a/b", severity="note", path=GUIDE, line=1, end_line=1, suggestion="见``x``。", message="")
+    with Repository(repo.path) as repository:
+        patch = plan_fix(WorkTree(repository), [finding], load_settings(repo.read(".docsbot.yml")))
+    assert (patch.files, patch.fixed) == ({}, ())
+    assert "would gain an error on line 1" in patch.declined[0].render("en")

@@ -9,7 +9,7 @@ from docsbot.model.cache import cache_scope
 from docsbot.model.settings.loading import load_settings
 from docsbot.model.tree import PatchedTree
 from docsbot.review.catalog import all_rules
-from docsbot.review.fix import plan_fix
+from docsbot.review.fix import apply_suggestions
 from docsbot.review.runner import check_page
 from docsbot.review.styled_page import RstPage, TextPage
 from docsbot.site.docs_tree import DocsTree
@@ -58,7 +58,7 @@ def reviewed(path, text, rules, **others):
     with cache_scope():
         page = (RstPage if path.endswith(".rst") else TextPage)(path, text, DocsTree(tree, SETTINGS))
         findings = check_page(page, rules, SETTINGS)
-    return findings, PatchedTree(tree, plan_fix(tree, findings).files).text(path)
+    return findings, PatchedTree(tree, apply_suggestions(tree, findings).files).text(path)
 
 
 def pages(blocks, pieces, joint):

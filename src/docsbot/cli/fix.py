@@ -28,13 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with open_reviewed(options) as (change, settings):
         findings = check(change, settings, review_inputs(options)).findings
-        patch = plan_fix(change.head, findings)
+        patch = plan_fix(change.head, findings, settings)
         if not options.dry_run:
             WorkTree(change.repository).write(patch.files)
     for path, count in Counter(finding.path for finding in patch.fixed).items():
         print((WOULD_FIX if options.dry_run else FIXED).format(settings.language, path=path, count=count))
-    if not patch.fixed:
+    for reason in patch.declined:
+        print(reason.render(settings.language))
+    if not patch.fixed and not patch.declined:
         print(NOTHING.format(settings.language))
     if left := unfixed(findings, patch):
         print(LEFT.format(settings.language, count=len(left)))
-    return int(any(finding.severity == "error" for finding in left))
+    return int(bool(patch.declined) or any(finding.severity == "error" for finding in left))

@@ -45,6 +45,11 @@ class Claim(Struct, frozen=True, kw_only=True):
     """Things that the author can do, of which one is enough. Claims in the same state have equal steps."""
 
     @property
+    def is_weighed(self) -> bool:
+        """False where the project has set up no tests, and so is not asked for any."""
+        return bool(self.next_steps) or self.verdict != "unverified"
+
+    @property
     def fingerprint(self) -> str:
         """Changes when what is claimed does, which ends a maintainer's acceptance."""
         return fingerprint(self.canonical_form)

@@ -33,7 +33,7 @@ _BECAUSE = Message("{waiver}, because {reason}", "{waiver}，原因：{reason}")
 def edit_table(report: Report) -> Table:
     """One row for each kind of edit, however many versions have it. Rows that need something come first."""
     language = report.language
-    claims = {claim.api: claim for claim in report.claims if claim.matcher is None}
+    claims = {claim.api: claim for claim in report.claims if claim.matcher is None and claim.is_weighed}
     header: list[str] = [column.format(language) for column in (*_EDIT_COLUMNS, *[_EVIDENCE] * bool(claims))]
     alike: dict[tuple[str, ...], list[str]] = {}
     for edit in sorted(report.edits, key=lambda edit: (not edit.lagging, edit.api not in claims)):

@@ -203,13 +203,14 @@ class _Comment:
 
     def _for_reviewer(self) -> str:
         report = self._report
-        if all(finding.severity == "note" for finding in report.findings) and not any(c.cells for c in report.claims):
+        on_hardware = any(claim.cells and claim.is_weighed for claim in report.claims)
+        if all(finding.severity == "note" for finding in report.findings) and not on_hardware:
             return ""
         passed = sum(claim.verdict == "passed" for claim in report.claims)
         if passed or any(claim.verdict == "failed" for claim in report.claims):
             tests: Text | None = _SOME_PASSED(passed=passed, count=len(report.claims))
         else:
-            tests = _NO_RESULTS() if any(claim.cells or claim.proofs for claim in report.claims) else None
+            tests = _NO_RESULTS() if any(claim.proofs for claim in report.claims) or on_hardware else None
         return self._say(_REVIEWER(text=sentences((_BLOCKS if report.failed else _DOES_NOT_BLOCK)(), tests)))
 
     def _tests(self) -> str:

@@ -5,11 +5,21 @@ from collections.abc import Iterable, Sequence
 
 from docsbot.model.findings import Finding
 from docsbot.model.patch import Patch
+from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree, decode
 from docsbot.pages.endings import rewritten
+from docsbot.review.proof import prove
 
 
-def plan_fix(head: Tree, findings: Iterable[Finding]) -> Patch:
+def plan_fix(head: Tree, findings: Sequence[Finding], settings: Settings) -> Patch:
+    """The suggestions, less those for a page that they would leave with a new error."""
+    patch = apply_suggestions(head, findings)
+    # An error that stays may read differently once its line has been tidied.
+    staying = {(finding.path, finding.rule) for finding in unfixed(findings, patch) if finding.severity == "error"}
+    return prove(patch, head, settings, excused=lambda error: (error.path, error.rule) in staying)
+
+
+def apply_suggestions(head: Tree, findings: Iterable[Finding]) -> Patch:
     """Apply the suggestions among `findings`, which `check` returned for `head`. Every other byte is kept."""
     by_path: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:

@@ -91,13 +91,17 @@ def sync_versions(call: Invocation, context: CommandContext) -> Reply:
 
 
 def fix(call: Invocation, context: CommandContext) -> Reply:
-    patch = plan_fix(context.fetched.change.head, context.report.findings)
+    patch = plan_fix(context.fetched.change.head, context.report.findings, context.settings)
     left = tuple(
         UNFIXED(place=f"{finding.path}:{finding.line}", message=finding.message)
         for finding, *_ in grouped(unfixed(context.report.findings, patch))
         if "untested" not in finding.tags
     )
-    return _deliver(Delivery("Apply the review's suggestions", replace(patch, declined=left), ["fix"]), call, context)
+    return _deliver(
+        Delivery("Apply the review's suggestions", replace(patch, declined=(*patch.declined, *left)), ["fix"]),
+        call,
+        context,
+    )
 
 
 def _deliver(job: Delivery, call: Invocation, context: CommandContext) -> Reply:

@@ -8,7 +8,7 @@ from docsbot.model.messages import Message
 from docsbot.review.page import DocsPage
 from docsbot.review.rule import replace, rule
 from docsbot.site.generators.base import below
-from docsbot.site.placeholders import mentions, other_version_links
+from docsbot.site.placeholders import other_version_links, own_number
 from docsbot.site.site import open_site
 from docsbot.site.spelling import respelled
 from docsbot.sync.references_transfer import Location, counterpart
@@ -56,7 +56,7 @@ def _left_behind(page: DocsPage, origin: DocsPage) -> Iterator[Violation]:
         if not path or not below(origin.version.directory, path) or below(page.version.directory, path):
             continue
         # A line that names the other release means to link there.
-        is_meant = mentions(re.sub(r"[^\s(\[]*/[^\s)]*+", "", page.line(reference.line)), origin.version)
+        is_meant = re.search(own_number(origin.version), re.sub(r"[^\s(\[]*/[^\s)]*+", "", page.line(reference.line)))
         twin = None if is_meant or reference.written not in origin.text else counterpart(path, source, target, site)
         if twin and (address := respelled(site, page.path, reference, twin)):
             edit = replace(reference.line, reference.column, reference.written, address)
