@@ -18,6 +18,7 @@ COMMANDS = {
     "fix": "apply the review's suggestions to the work tree",
     "rules": "list the rules",
     "probe": "test a change's support claims on the installed framework",
+    "update": "write what test results prove into the support pages",
     "audit": "compare whole versions",
     "review": "bring one pull request up to date",
     "action": "do the same for the pull request of this CI event",
