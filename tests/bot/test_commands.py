@@ -77,6 +77,9 @@ def test_a_person_who_lends_the_bot_their_account_can_still_command_it(pull):
         ("/docsbot skip-versions", "Name the versions"),
         ("/docsbot skip-versions 2.8", "no version `2.8`. There are `2.7.1`, `2.11.0`, `2.12.0`"),
         ("/docsbot sync-versions 9.9", "no version `9.9`"),
+        ("/docsbot sync-versions --from 9.9", "no version `9.9`"),
+        ("/docsbot sync-versions --from", "takes one version"),
+        ("/docsbot sync-versions --from 2.11,2.12", "takes one version"),
         ("/docsbot fix", "nothing to write"),
         ("/docsbot snooze forever", "up to 180 days"),
         ("/docsbot snooze 181d", "up to 180 days"),
@@ -171,6 +174,21 @@ def test_sync_goes_to_the_named_versions_and_to_the_fork_only(github):
     assert pull.git("for-each-ref", "--format=%(objectname)", "refs/heads").split() == [base]
     assert "torch.var" in answer
     assert_settled(pull)
+
+
+@pytest.mark.parametrize("arguments", ["--from 2.12 2.11", "--to 2.11 ——from=2.12"])
+def test_the_other_copies_follow_a_correction(github, arguments):
+    start(github)
+    pull = github.open_pull(dict.fromkeys(PAGES, first := page(mean="是|first wording")))
+    pull.push({NEWEST: (second := page(mean="是|second wording"))})
+    assert "first wording" in command(pull, f"/docsbot sync-versions {arguments}")
+    assert [pull.read(path) for path in PAGES] == [first, second, second]
+
+
+def test_the_local_command_names_the_source_too(gitcode):
+    start(gitcode)
+    answer = command(gitcode.open_pull(ONE_VERSION), "/docsbot sync-versions 2.11 --from 2.12")
+    assert "docsbot sync --from 2.12 --to 2.11 --base" in answer
 
 
 def test_sync_says_what_it_left(github):

@@ -69,9 +69,12 @@ def _recheck(_: Invocation, context: CommandContext) -> Reply:
 
 COMMANDS = {
     "sync-versions": Command(
-        "[VERSION...]",
+        "[VERSION...] [--from VERSION]",
         "author",
-        Message("Copies the edits to the versions that lack them", "把修改同步到缺少它的版本"),
+        Message(
+            "Copies the edits to the versions that lack them. With `--from`, the other copies follow that one",
+            "把修改同步到缺少它的版本；加上 `--from` 则以该版本为准",
+        ),
         push.sync_versions,
     ),
     "fix": Command("", "author", Message("Applies every suggestion", "应用全部修改建议"), push.fix),

@@ -1,6 +1,7 @@
 """The commands that write pages: as one commit on the analysed head, or as a patch where the bot cannot push."""
 
 import logging
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -30,9 +31,16 @@ from docsbot.sync.waivers import parse_waivers
 
 TRAILER = "Docsbot-Command"
 MAX_LISTED = 15
+# Phones and Chinese input methods turn two hyphens into a dash.
+_DASHES = r"(?<![\w.-])(?:--|[–—]{1,2})"
+_FROM = rf"{_DASHES}from\b[\s=]*(\S*)"
 
 log = logging.getLogger("docsbot")
 
+ONE_SOURCE = Message(
+    "Not run: `--from` takes one version, as in `/docsbot sync-versions --from 2.12`.",
+    "未执行：`--from` 后面只能写一个版本，例如 `/docsbot sync-versions --from 2.12`。",
+)
 NOTHING_TO_WRITE = Message("There is nothing to write at {head}.", "{head} 没有需要修改的内容。")
 PUSHED = Message(
     "Pushed {commit} on top of {head}. Run `git pull` before your next push.",
@@ -80,12 +88,23 @@ class Delivery(Struct, frozen=True):
 
 
 def sync_versions(call: Invocation, context: CommandContext) -> Reply:
-    targets = words(call.arguments)
-    if targets and (refusal := unknown_versions(targets, context)):
+    sources = [name for found in re.finditer(_FROM, call.arguments) for name in words(found[1]) or [""]]
+    if len(sources) > 1 or "" in sources:
+        return Reply(context.say(ONE_SOURCE))
+    # People who know the local command write its `--to` here as well.
+    targets = words(re.sub(rf"{_FROM}|{_DASHES}to\b=?", " ", call.arguments))
+    if (sources or targets) and (refusal := unknown_versions([*sources, *targets], context)):
         return refusal
+    source = sources[0] if sources else None
     waivers = [*parse_waivers(context.pull.description), *state.waivers(context.writer.conversation)]
-    patch = plan_sync(context.fetched.change, context.settings, sync_blocker, waivers=waivers, targets=targets)
-    command = ["sync", *(word for target in targets for word in ("--to", target))]
+    patch = plan_sync(
+        context.fetched.change, context.settings, sync_blocker, waivers=waivers, source=source, targets=targets
+    )
+    command = [
+        "sync",
+        *(["--from", source] if source else []),
+        *(word for target in targets for word in ("--to", target)),
+    ]
     job = Delivery("Copy the edits to the other versions", patch, command, waivers)
     return _deliver(job, call, context)
 
