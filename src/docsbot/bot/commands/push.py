@@ -17,14 +17,15 @@ from docsbot.forges.transport import OutcomeUnknownError
 from docsbot.git.history import commit_with_line
 from docsbot.git.remote import TransferError
 from docsbot.model.errors import DocsbotError
-from docsbot.model.messages import Message, Text, Trusted
+from docsbot.model.messages import Message, Trusted
 from docsbot.model.patch import Patch
 from docsbot.model.report import Waiver
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.render.causes import grouped
 from docsbot.render.markdown import fenced, folded, is_safe_to_quote, paragraphs
-from docsbot.render.sync import LOOK, UNTESTED
+from docsbot.render.sync import LOOK, UNTESTED, listed
 from docsbot.review.fix import plan_fix, unfixed
+from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.sync.plan import plan_sync
 from docsbot.sync.waivers import parse_waivers
@@ -51,7 +52,6 @@ CI_WAITS = Message(
 )
 UNFIXED = Message("{place}: {message}", "{place}：{message}")
 LEFT = Message("Left for you to do by hand:", "以下内容需要手动处理：")
-MORE = Message("and {count} more", "另有 {count} 项")
 CANNOT_PUSH = Message(
     "docsbot cannot push to this branch: {reason} To make the change yourself, run this on the branch:",
     "docsbot 无法推送到此分支：{reason}请在该分支上运行以下命令，自行完成修改：",
@@ -98,13 +98,16 @@ def sync_versions(call: Invocation, context: CommandContext) -> Reply:
     source = sources[0] if sources else None
     waivers = [*parse_waivers(context.pull.description), *state.waivers(context.writer.conversation)]
     patch = plan_sync(
-        context.fetched.change, context.settings, sync_blocker, waivers=waivers, source=source, targets=targets
+        context.fetched.change,
+        context.settings,
+        sync_blocker,
+        find_harm,
+        waivers=waivers,
+        source=source,
+        targets=targets,
     )
-    command = [
-        "sync",
-        *(["--from", source] if source else []),
-        *(word for target in targets for word in ("--to", target)),
-    ]
+    options = [*(("--from", name) for name in sources), *(("--to", name) for name in targets)]
+    command = ["sync", *(word for option in options for word in option)]
     job = Delivery("Copy the edits to the other versions", patch, command, waivers)
     return _deliver(job, call, context)
 
@@ -226,10 +229,4 @@ def _by_hand(job: Delivery, commit: str, obstacle: Message, context: CommandCont
 
 def _afterword(job: Delivery, context: CommandContext) -> str:
     sections = ((UNTESTED, job.patch.untested), (LOOK, job.patch.cautions), (LEFT, job.patch.declined))
-    return paragraphs(*(_listed(title, items, context) for title, items in sections))
-
-
-def _listed(title: Message, items: Sequence[Text], context: CommandContext) -> str:
-    more = [MORE(count=len(items) - MAX_LISTED)] if len(items) > MAX_LISTED else []
-    bullets = "\n".join(f"- {item.render(context.settings.language)}" for item in [*items[:MAX_LISTED], *more])
-    return paragraphs(context.say(title), bullets) if items else ""
+    return paragraphs(*(listed(title, items, context.settings.language, MAX_LISTED) for title, items in sections))
