@@ -80,9 +80,16 @@ def test_an_event_without_a_pull_request_is_explained(action):
     assert "DOCSBOT_PULL_REQUEST" in done.stderr
 
 
-def test_a_job_that_can_comment_but_not_label_fails_although_the_change_passes(gitcode):
+def test_a_passing_change_passes_a_forks_read_only_job(github, action):
+    github.open_pull(ALL_VERSIONS)
+    github.read_only = True
+    assert action({"pull_request": {"number": 1}}).returncode == 0
+
+
+@pytest.mark.parametrize("files", [ALL_VERSIONS, {"src/main.py": "pass\n"}], ids=["docs", "code"])
+def test_a_job_that_cannot_label_fails_although_the_change_passes(gitcode, files):
     start(gitcode)
-    gitcode.open_pull(ALL_VERSIONS)
+    gitcode.open_pull(files)
     gitcode.bot_role = "write"
     done = gitcode.docsbot(
         "action", "--exit-zero-if-posted", ATOMGIT_REPOSITORY=gitcode.repository, DOCSBOT_PULL_REQUEST=1

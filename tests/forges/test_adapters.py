@@ -70,6 +70,15 @@ def test_an_apps_revoked_token_is_not_used_again(github, app):
     assert (forge.pull_request(1).number, len(grants(github))) == (1, 2)
 
 
+def test_an_apps_token_that_lacks_a_permission_is_not_kept(github, app):
+    start(github)
+    github.open_pull(ONE_VERSION)
+    github.fail("POST", "/statuses/", 403)
+    host = FORGES["github"].connect(app)
+    assert update_pull_request(host.forge(github.repository), 1).forbidden
+    assert len(grants(github)) == 2
+
+
 @pytest.mark.parametrize("content", [None, "", "not a key"])
 def test_a_bad_app_key_is_explained(app, tmp_path, content):
     if content is not None:

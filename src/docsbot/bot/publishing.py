@@ -63,8 +63,6 @@ class Published(Struct, frozen=True):
     summary: str = ""
     inline: tuple[InlineComment, ...] = ()
     """The new ones."""
-    lacks_status: bool = False
-    """The summary shows, and says that the token may not set the status."""
 
 
 def publish(
@@ -94,14 +92,15 @@ def publish(
         return not is_wanted or publish_status(writer, status_of(report, settings))
 
     # The status comes last, so that it never points at an old summary, unless the summary depends on its fate.
-    refused = last.status_refused and not set_status()
-    summarise(refused)
-    if not last.status_refused and (refused := not set_status()) and text:
-        writer.read_again()
-        if any(records(writer.conversation, Summary)):
-            summarise(refused)
-    inline = tuple(draft.comment for draft in new if draft.comment)
-    return Published(text, inline, lacks_status=bool(refused and text) and len(writer.forbidden) == 1)
+    if last.status_refused:
+        summarise(status_refused=not set_status())
+    else:
+        summarise(status_refused=False)
+        if not set_status() and text:
+            writer.read_again()
+            if any(records(writer.conversation, Summary)):
+                summarise(status_refused=True)
+    return Published(text, tuple(draft.comment for draft in new if draft.comment))
 
 
 def _summary_text(

@@ -68,8 +68,6 @@ class ReviewOutcome(Struct, frozen=True, kw_only=True):
     """What was done, or in a dry run would be."""
     forbidden: tuple[str, ...] = ()
     """What the token was not allowed to do."""
-    lacks_status: bool = False
-    """Whether the token could comment, but not set the status."""
 
     @property
     def failed(self) -> bool:
@@ -202,7 +200,6 @@ class _Update:
             summary=published.summary,
             inline=published.inline,
             writes=tuple(what for writer in self.writers for what in writer.done),
-            lacks_status=published.lacks_status,
             forbidden=tuple(self.writers[-1].forbidden),
         )
 

@@ -44,11 +44,11 @@ def run(options: Namespace) -> int:
         print(describe(outcome, dry_run=options.dry_run))
         if outcome.forbidden:
             _show_in_job(outcome)
+            # Elsewhere it is a mistake in the set-up, which no green job should hide.
+            if not job.may_be_read_only:
+                raise _refusal(outcome)
         posted = outcome.settings.bot.status and not (outcome.forbidden or options.dry_run)
         failed |= outcome.failed and not (posted and options.exit_zero_if_posted)
-        # A token that may do some of the work is a mistake in the set-up, which no green job should hide.
-        if outcome.lacks_status:
-            raise DocsbotError(f"the token is not allowed to {outcome.forbidden[0]}")
     return int(failed)
 
 
@@ -63,11 +63,15 @@ def _review_unreviewed(forge: Forge, options: Namespace) -> int:
             continue
         print(describe(outcome, dry_run=options.dry_run))
         if outcome.forbidden:
-            raise DocsbotError(f"the token is not allowed to {' or '.join(outcome.forbidden)}")
+            raise _refusal(outcome)
     if failures:
         raise DocsbotError(f"{failures} of {count} pull requests could not be checked")
     print(f"Pull requests reviewed: {count}.")
     return 0
+
+
+def _refusal(outcome: ReviewOutcome) -> DocsbotError:
+    return DocsbotError(f"the token is not allowed to {' or '.join(outcome.forbidden)}; `docsbot doctor` tells more")
 
 
 def _show_in_job(outcome: ReviewOutcome) -> None:

@@ -243,6 +243,8 @@ class CiJob(Struct, frozen=True):
     numbers: list[int] | None
     """The open pull requests that it was started for, or None under an event that names none."""
     is_scheduled: bool = False
+    may_be_read_only: bool = False
+    """Under this event, a fork's pull request gets a token that cannot write."""
 
 
 class Adapter(Struct, frozen=True):

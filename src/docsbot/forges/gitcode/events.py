@@ -79,7 +79,7 @@ def _read_ci_event(environment: Mapping[str, str]) -> CiJob | None:
         for name in ("API_URL", "TOKEN")
     }
     forge = GitCodeHost({**environment, **own}).forge(environment["ATOMGIT_REPOSITORY"])
-    if environment.get("ATOMGIT_EVENT_NAME", "").lower() == "schedule":
+    if (name := environment.get("ATOMGIT_EVENT_NAME", "").lower()) == "schedule":
         return CiJob(forge, None, is_scheduled=True)
     # Under an event that lacks the number, GitCode may leave the workflow's expression as it is.
     number = None if "${{" in environment.get("DOCSBOT_PULL_REQUEST", "") else given_number(environment)
@@ -89,9 +89,9 @@ def _read_ci_event(environment: Mapping[str, str]) -> CiJob | None:
     if not number and (run := environment.get("ATOMGIT_RUN_ID")):
         number = forge.pull_of_run(run)
     # Issues have numbers of their own, so only this event's `issue` is a pull request.
-    if not number and environment.get("ATOMGIT_EVENT_NAME") == "pull_request_comment":
+    if not number and name == "pull_request_comment":
         number = (event.get("issue") or {}).get("number")
-    return CiJob(forge, [int(number)] if number else None)
+    return CiJob(forge, [int(number)] if number else None, may_be_read_only=name == "pull_request")
 
 
 GITCODE = Adapter(GitCodeHost, _read_ci_event, _is_genuine, _read_webhook)

@@ -11,6 +11,7 @@ from jwt import PyJWTError
 from msgspec import Struct
 
 from docsbot.forges.transport import (
+    AccessError,
     NotFoundError,
     RateLimiter,
     Response,
@@ -44,7 +45,7 @@ class GitHubClient:
         writes: RateLimiter | None,
         forget: Callable[[str], None] | None = None,
     ) -> None:
-        """`forget` is told of a token that GitHub no longer accepts, if another can be had."""
+        """`forget` is told of a token that GitHub refuses, if another can be had."""
         self.token = token
         self.forget = forget
         self.transport = transport
@@ -89,11 +90,14 @@ class GitHubClient:
             return self.transport.send(
                 what, request, token=token, repeatable=not write or verb != "POST", limiter=limiter
             )
-        except UnauthorizedError as error:
-            if not self.forget:
-                raise
-            self.forget(token)
-            raise TemporaryError(f"{error}; the App's token was revoked, and the next try gets a new one") from None
+        except AccessError as error:
+            if self.forget:
+                self.forget(token)  # A token keeps the permissions that it was made with, even once they are mended.
+                if isinstance(error, UnauthorizedError):
+                    raise TemporaryError(
+                        f"{error}; the App's token was revoked, and the next try gets a new one"
+                    ) from None
+            raise
 
 
 def _answer(status: int, headers: Mapping[str, str], data: Any, is_graphql: bool) -> Response:

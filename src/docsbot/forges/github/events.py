@@ -87,14 +87,12 @@ def _read_ci_event(environment: Mapping[str, str]) -> CiJob | None:
     if not environment.get("GITHUB_REPOSITORY"):
         return None
     forge = GitHubHost(environment).forge(environment["GITHUB_REPOSITORY"])
-    if given := given_number(environment):
-        return CiJob(forge, [given])
     event = shaped(event_in(environment.get("GITHUB_EVENT_PATH")), _GitHubEvent)
+    if number := given_number(environment) or (event.pull_request and event.pull_request.number):
+        return CiJob(forge, [number], may_be_read_only=event.pull_request is not None)
     if event.workflow_run:
         head = _head_of(event.workflow_run)
         return CiJob(forge, forge.pulls_of_run(*head[:2]) if head else [])
-    if event.pull_request:
-        return CiJob(forge, [event.pull_request.number])
     if event.issue:
         return CiJob(forge, [] if event.issue.pull_request is None else [event.issue.number])
     return CiJob(forge, None, is_scheduled=event.schedule is not None)

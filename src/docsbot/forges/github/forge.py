@@ -190,7 +190,7 @@ class GitHub:
         try:
             self.client.write("POST", f"{self.path}/{path}", body)
         except NotFoundError as error:
-            if self.pull_request(number).head_sha == head or head is None:
+            if head is None or self.pull_request(number).head_sha == head:
                 raise ForbiddenError(f"{error}; the token needs write access") from None
             raise
 
