@@ -92,7 +92,7 @@ class Evaluator:
     def evaluate(self, evidence: ClaimEvidence) -> tuple[Claim, str, Violation | None]:
         """The claim with its verdict; that verdict, or the fault behind it; and what to report."""
         canonical_form = repr((evidence.api, evidence.canonical_form))
-        acceptance = self._acceptances.get((evidence.api, fingerprint(canonical_form)))
+        acceptance = self._acceptances.get((evidence.api, fingerprint(canonical_form))) if self._acceptances else None
         verdict = self._verdict(evidence, acceptance)
         deciding = self._deciding_proof(verdict, acceptance)
         gap = evidence.gap if verdict == "unverified" else None

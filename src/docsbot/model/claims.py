@@ -1,6 +1,5 @@
 """Support claims and what stands behind them."""
 
-from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
@@ -56,4 +55,6 @@ class Claim(Struct, frozen=True, kw_only=True):
 
 
 def fingerprint(canonical_form: str) -> str:
+    from hashlib import sha256  # Loading OpenSSL is slow, and a local check needs no fingerprint.
+
     return sha256(canonical_form.encode(errors="replace")).hexdigest()[:16]
