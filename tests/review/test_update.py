@@ -87,6 +87,8 @@ def test_what_passed_is_written(repo, update, before, results, after):
         ("是|不支持bf16", var(on=ALL, dtype="bf16"), 1, "rule the dtype out"),
         ("是|支持fp16", var(on=ALL, dtype="fp4"), 1, "does not name the dtype"),
         ("是|-", var(on=["Ascend910B"]), 1, "says nothing of `Atlas 训练系列产品`"),
+        ("是|`indices`仅支持int64", var(on=ALL, dtype="bf16"), 1, "only about `indices`"),
+        ("是|需要连续；参数lr仅支持fp32", var(on=ALL, dtype="bf16"), 1, "only about `lr`"),
         ("是|支持fp16<br>权重支持int8", var(on=ALL, dtype="bf16"), 1, "cannot edit safely"),
         ("否|-|\n|torch.var|否|-", var(on=ALL), 1, "more than once"),
     ],
@@ -112,6 +114,12 @@ def test_a_page_that_git_overlooks_is_left_alone(repo, update):
     status, said = update({}, var())
     assert (repo.read(NEW), status) == (SECTION, 1)
     assert (NEW in said, "Wrote" in said) == (True, False)
+
+
+def test_the_list_of_an_argument_that_holds_the_data_is_extended(repo, update):
+    settings = SETTINGS + "evidence: {data_arguments: [x]}"
+    update(pages("torch.var|是|`dim`不能为负，`x`仅支持fp32"), var(on=ALL, dtype="bf16"), settings=settings)
+    assert "`x`仅支持bf16，fp32" in repo.read(NEW)
 
 
 def test_a_frozen_version_is_left_alone(repo, update):

@@ -48,7 +48,7 @@ class ResultIndex:
         self._hardware = {
             _folded(name): _folded(kind.name) for kind in settings.support.hardware for name in kind.aliases
         }
-        self._vocabulary = Vocabulary(settings.support)
+        self.vocabulary = Vocabulary(settings.support)
         self._hardware_named = cache(self._find_hardware)
 
     def of(self, names: Iterable[str]) -> list[RunResult]:
@@ -107,7 +107,7 @@ class ResultIndex:
 
     def dtypes(self, results: Iterable[RunResult]) -> set[str]:
         """Those that the results ran in, as the pages name them."""
-        return {listed_name(dtype, self._vocabulary) for each in results for dtype in each.result.dtypes}
+        return {listed_name(dtype, self.vocabulary) for each in results for dtype in each.result.dtypes}
 
     def _find_hardware(self, name: str) -> str:
         folded = _folded(self._settings.evidence.probe.hardware(name))

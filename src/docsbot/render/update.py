@@ -9,7 +9,7 @@ from docsbot.render.markdown import paragraphs
 
 MOST_CHARACTERS = 12_000
 """For each of the lists. Together they must fit a pull request's description."""
-_MOST_APIS_IN_A_LINE = 40
+_MOST_APIS_IN_A_LINE = 20
 
 _NOTHING = Message("The results prove nothing that the pages lack.", "测试结果中没有文档尚未写明的支持。")
 _WROTE = Message("Wrote what the tests prove:", "已根据测试结果写入：")
@@ -18,7 +18,6 @@ _FAILED = Message("Listed as supported, but failed. Nothing was withdrawn:", "�
 _WITHHELD = Message("Passed, but left for a person to write:", "测试通过，但需要人工决定如何写入：")
 _UNUSED = Message("Not used:", "未采用的结果：")
 _LINE = Message("{apis} in {versions}: {text}", "{apis}（{versions}）：{text}")
-_MORE_APIS = Message("{apis} and {count} more", "{apis} 等，另有 {count} 项")
 _MORE_LINES = Message("and {count} more lines", "另有 {count} 行")
 _WAIVER_REASON = Message("not proved there", "未在这些版本上验证")
 
@@ -38,7 +37,7 @@ def render_update(update: Update, language: Language, *, written: bool) -> str:
 
 
 def _lines(notes: Iterable[ApiNote]) -> list[Text]:
-    """One line for all the APIs of which the same is said in the same versions."""
+    """APIs share a line if the same is said of them in the same versions."""
     dtypes: dict[tuple[str, str, Text], dict[str, None]] = {}
     for note in notes:
         dtypes.setdefault((note.api, note.version, note.text), {})[note.dtype] = None
@@ -48,12 +47,12 @@ def _lines(notes: Iterable[ApiNote]) -> list[Text]:
     apis: dict[tuple[tuple[str, ...], Text], list[str]] = {}
     for (api, text), labels in versions.items():
         apis.setdefault((tuple(labels), text), []).append(api)
-    return [_LINE(apis=_some(names), versions=labels, text=text) for (labels, text), names in apis.items()]
-
-
-def _some(apis: Sequence[str]) -> Text | Sequence[str]:
-    more = len(apis) - _MOST_APIS_IN_A_LINE
-    return _MORE_APIS(apis=apis[:_MOST_APIS_IN_A_LINE], count=more) if more > 0 else apis
+    # The rarer things come first, so that they are not the ones cut off.
+    return [
+        _LINE(apis=names[start : start + _MOST_APIS_IN_A_LINE], versions=labels, text=text)
+        for (labels, text), names in sorted(apis.items(), key=lambda group: len(group[1]))
+        for start in range(0, len(names), _MOST_APIS_IN_A_LINE)
+    ]
 
 
 def _listed(lines: Sequence[Text], language: Language) -> str:

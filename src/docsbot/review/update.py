@@ -97,7 +97,7 @@ class _Planner:
         results = self._index.of(names_of([entry], self._settings.evidence.probe.packages))
         if not (results and entry.support):
             return None
-        outcome = proven(entry, version, results, self._index, self._settings.support)
+        outcome = proven(entry, version, results, self._index, self._settings)
         self._considered.update(id(each.result) for each in outcome.considered)
         self._reported.update(id(each.result) for each in outcome.failures)
         self.failed += (ApiNote(entry.name, version.label, describe_result(each)) for each in outcome.failures[:1])

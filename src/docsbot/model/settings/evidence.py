@@ -57,6 +57,8 @@ class EvidenceSettings(Section, frozen=True):
     tests: tuple[str, ...] = ("test/*.py", "tests/*.py", "test_*.py", "*/test_*.py", "*_test.py")
     implicit_classes: tuple[str, ...] = ()
     """Classes whose instances a test uses without naming the class, such as `Tensor`."""
+    data_arguments: tuple[str, ...] = ()
+    """The arguments whose dtype is the one that a test ran in. `update` extends no other argument's list of dtypes."""
     link_keys: dict[str, str] = {}  # noqa: RUF012
     """For a `KEY=123` line in a description, the repository whose pull request it names."""
     matchers: MatcherSettings = MatcherSettings()
