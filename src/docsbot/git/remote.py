@@ -83,19 +83,21 @@ class Clone(Repository):
         refs: Mapping[str, str],
         *,
         meeting: tuple[str, str] | None = None,
+        depth: int = 1,
         current: Container[str] = (),
     ) -> None:
         """`refs` maps local names, which no other job may be fetching to, to the remote's.
 
-        Those in `current` are known to be up to date. A shallow clone gets the last commit of each, and enough
-        history for the merge base of `meeting`.
+        Those in `current` are known to be up to date. A shallow clone gets the last `depth` commits of each, or
+        enough history for the merge base of `meeting`.
         """
         stale = {ours: theirs for ours, theirs in refs.items() if ours not in current}
         self._requested[remote] |= {ours: theirs for ours, theirs in refs.items() if ours in current}
-        depths = [()] if not self.shallow else [(depth,) for depth in DEEPENINGS] if meeting else [("--depth=1",)]
+        depths = DEEPENINGS if meeting else [f"--depth={depth}"]
+        attempts = [[option] for option in depths] if self.shallow else [[]]
         with FETCHING[self.path]:
-            for depth in depths if stale else ():
-                self._fetch(remote, stale, *depth)
+            for options in attempts if stale else ():
+                self._fetch(remote, stale, *options)
                 if not (self.shallow and meeting) or self._reaches_merge_base(*meeting):
                     break
         self._requested[remote] |= stale
