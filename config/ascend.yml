@@ -40,6 +40,7 @@ support:
 evidence:
   tests: [test/*.py, test_upstream/*.patch]
   implicit_classes: [Tensor]
+  data_arguments: [self, input, params]
   probe:
     packages: [torch, torch_npu]
     device_modules: {npu: torch_npu}
