@@ -150,6 +150,14 @@ def test_a_rewrite_keeps_its_uneven_headings_and_reworded_notes_out_of_the_way(r
     )
 
 
+def test_the_same_loss_in_many_apis_is_one_note_and_an_odd_one_still_warns(repo):
+    names = [f"torch.f{number}" for number in range(21)]
+    after = table(*(row(name, "是<br>暂不支持Ascend 950DT") for name in names), row("torch.abs", "否"))
+    report = in_every_version(repo, table(*map(row, names), ABS), after)
+    assert found(report) == [("support/withdrawn", "note", None), ("support/withdrawn", "warning", "torch.abs")]
+    assert "21 APIs no longer support `Ascend 950DT`." in [finding["message"] for finding in report["findings"]]
+
+
 def test_dropping_one_of_two_listings_loses_nothing(repo):
     propose(repo, copies(PAGE) | copies(PAGE, page="more.md"), copies(table(ABS)) | copies(table(ADD), page="more.md"))
     assert found(repo.check()) == []

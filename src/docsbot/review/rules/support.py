@@ -12,7 +12,6 @@ from docsbot.review.context import Review
 from docsbot.review.page import DocsPage
 from docsbot.review.rule import rule
 from docsbot.review.rules.support_form import EXAMPLE_TABLE, own_blocks
-from docsbot.review.rules.support_tables import broken_header, broken_row, no_entries  # noqa: F401
 
 _NEW_FORM = "### torch.{}\n\n**支持情况**：\n\n|硬件|是否支持|\n|--|--|\n|Ascend 950DT|✔|\n\n"
 

@@ -9,6 +9,7 @@ from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text
 from docsbot.pages.blocks import Block, closer_key
 from docsbot.pages.entries import field_values, read_status
+from docsbot.pages.markup import without_comments
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.pages.vocabulary import LEVELS, Vocabulary
@@ -92,7 +93,8 @@ def _is_usual_in(page: Page, header: int, trait: Callable[[Block, Vocabulary], b
 
 def _says_nothing(block: Block, vocabulary: Vocabulary) -> bool:
     values = field_values(block, vocabulary) if block.is_entry else {"title": "", "end": ""}
-    return set(values) != {"title", "end"} and not any(values[role] for role in values if role.startswith("status"))
+    statuses = "".join(without_comments(value) for role, value in values.items() if role.startswith("status"))
+    return set(values) != {"title", "end"} and not statuses.strip()
 
 
 _OUTSIDE = Message(

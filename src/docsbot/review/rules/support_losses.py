@@ -1,5 +1,6 @@
 """Entries and support that a change takes away."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from docsbot.model.findings import Violation
@@ -9,9 +10,14 @@ from docsbot.review.context import Review
 from docsbot.review.rule import rule
 from docsbot.site.entry_changes import PageChange, lost_support
 
+# When more APIs than this lose the very same thing, that is what the change is for.
+_MOST_SLIPS = 20
+
 _REMOVED = Message("{api} is no longer listed. Was that meant?", "{api} 已不在列表中，是有意删除的吗？")
 _WITHDRAWN = Message("{api} is no longer supported. Was that meant?", "{api} 改为不支持，是有意为之吗？")
 _WITHDRAWN_FROM = Message("{api} no longer supports {what}. Was that meant?", "{api} 不再支持 {what}，是有意为之吗？")
+_MANY_WITHDRAWN = Message("{count} APIs are no longer supported.", "{count} 个 API 改为不支持。")
+_MANY_WITHDRAWN_FROM = Message("{count} APIs no longer support {what}.", "{count} 个 API 不再支持 {what}。")
 _LIMITED = Message("{api} is no longer fully supported. Was that meant?", "{api} 不再是完全支持，是有意为之吗？")
 
 
@@ -20,6 +26,7 @@ _LIMITED = Message("{api} is no longer fully supported. Was that meant?", "{api}
     "warning",
     Review,
     Message("An entry is gone, and was neither renamed nor moved.", "条目被删除，且不是改名或移动。"),
+    "loss",
 )
 def removed_entry(review: Review) -> Iterator[Violation]:
     for page in review.page_changes:
@@ -39,15 +46,23 @@ def removed_entry(review: Review) -> Iterator[Violation]:
     "warning",
     Review,
     Message("An API is no longer supported on some hardware, or for some dtype.", "API 不再支持某种硬件或数据类型。"),
+    "loss",
 )
 def withdrawn_support(review: Review) -> Iterator[Violation]:
+    by_loss: defaultdict[tuple[str, ...], list[Violation]] = defaultdict(list)
     for page in review.page_changes:
         for old, new in ((change.old, change.new) for change in page.entries):
             if old and new and (lost := lost_support(old, new)):
-                message = _WITHDRAWN_FROM if new.is_supported else _WITHDRAWN
-                yield Violation(new.line, message(api=new.name, what=lost), path=page.path, api=new.name)
+                message = (_WITHDRAWN_FROM if new.is_supported else _WITHDRAWN)(api=new.name, what=lost)
+                by_loss[tuple(lost)].append(Violation(new.line, message, path=page.path, api=new.name))
             elif old and new and any(old.support.get(name) and name not in old.limits for name in new.limits):
                 yield Violation(new.line, _LIMITED(api=new.name), path=page.path, api=new.name)
+    for loss, found in by_loss.items():
+        if (count := len({each.api for each in found})) > _MOST_SLIPS:
+            summary = (_MANY_WITHDRAWN_FROM if any(loss) else _MANY_WITHDRAWN)(count=count, what=loss)
+            yield Violation(found[0].line, summary, severity="note", path=found[0].path)
+        else:
+            yield from found
 
 
 def _places_of_removed(page: PageChange) -> dict[int, tuple[int, str]]:

@@ -56,7 +56,7 @@ _NO_API = Message("This row names no API.", "该行没有 API 名称。")
     bad=f"{EXAMPLE_TABLE}{EXAMPLE_ROW}a",
     good=EXAMPLE_TABLE + EXAMPLE_ROW,
 )
-def broken_row(page: Page, index: int, api: str) -> Faults:
+def _broken_row(page: Page, index: int, api: str) -> Faults:
     block = page.blocks[index]
     if block.text.lstrip().startswith("｜") and index and page.blocks[index - 1].columns:
         yield _FULL_WIDTH_PIPES()
@@ -127,7 +127,7 @@ _UNKNOWN_HEADER = Message(
     bad=EXAMPLE_TABLE.replace("是否支持", "是否支持<br>暂不支持") + EXAMPLE_ROW,
     good=EXAMPLE_TABLE + EXAMPLE_ROW,
 )
-def broken_header(page: Page, index: int, api: str) -> Faults:
+def _broken_header(page: Page, index: int, api: str) -> Faults:
     block, vocabulary = page.blocks[index], page.vocabulary
     if block.kind != "header" or is_delimiter_row(block.text):
         return
