@@ -4,10 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from docsbot.cli.evidence_options import read_run
 from docsbot.cli.options import add_repository_options, read_settings
 from docsbot.git import Commit, Repository, WorkTree
-from docsbot.git.web import line_url
+from docsbot.git.web import provenance
 from docsbot.model.errors import DocsbotError
 from docsbot.render.audit import audit_csv, audit_json, audit_text
 from docsbot.render.audit_page import audit_html
@@ -38,7 +40,8 @@ def run(options: Namespace) -> int:
         settings = read_settings(options, snapshot)
         result = audit(snapshot, settings, runs)
         if options.format == "html":
-            print(audit_html(result, settings, options.source_url or line_url(repository, options.head or "HEAD")))
+            source = provenance(repository, options.head)
+            print(audit_html(result, settings, replace(source, line_url=options.source_url or source.line_url)))
         elif options.format == "csv":
             sys.stdout.buffer.write(audit_csv(result).encode(errors="replace"))
         else:

@@ -87,6 +87,12 @@ def squeezed(text: str) -> str:
     return "".join(decoded(text).split())
 
 
+def without_punctuation(text: str) -> str:
+    """Marks between digits stay, because `1.5`, `1,5` and `15` are different numbers."""
+    marks = r"""[，。、；：！？,.;:!?“”‘’"'（）()]"""
+    return re.sub(rf"(?<![0-9]){marks}|{marks}(?![0-9])", "", text)
+
+
 def plain(text: str) -> str:
     """What a reader sees of inline Markdown, near enough to tell new wording from new formatting."""
     if "](" in text:

@@ -167,6 +167,10 @@ class Vocabulary:
             (denied if found["negation"] else claimed).update(dict.fromkeys(known))
         return Dtypes(tuple(claimed), tuple(denied), tuple(unknown))
 
+    def with_sorted_dtypes(self, text: str) -> str:
+        """The text with each dtype list in one order, so that two lists of the same dtypes compare equal."""
+        return re.sub(f"(?i){self.dtype_list}", lambda found: ",".join(sorted(re.split(LIST_COMMA, found[0]))), text)
+
     def dtype_lists(self, text: str, in_column: bool = False) -> list[re.Match[str]]:
         """Each has the groups `list` and, if it denies the dtypes, `negation`."""
         if not text or not self.dtype_names:

@@ -89,5 +89,6 @@ def _listings(row: MatrixRow) -> Iterator[tuple[str, dict[str, object]]]:
         fields = {"name": entry.name, "path": listing.path, "line": entry.line, "support": entry.support}
         yield (
             version.label,
-            fields | {"dtypes": entry.dtypes, "notes": expand(entry.notes, version), "tested": tested},
+            fields
+            | {"limits": entry.limits, "dtypes": entry.dtypes, "notes": expand(entry.notes, version), "tested": tested},
         )

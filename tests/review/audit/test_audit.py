@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.helpers import tables
 from tests.helpers.sites import ABS, BMM, NEW, OLD, around, propose_site
 from tests.helpers.support import (
     A2,
@@ -44,6 +45,10 @@ def differences(repo, *arguments):
 YES, NO = row("torch.nn.add"), row("torch.nn.add", "否")
 
 
+def noted(*notes):
+    return [[row("torch.nn.add", notes=text)] for text in notes]
+
+
 @pytest.mark.parametrize(
     ("versions", "kind", "likely"),
     [
@@ -58,6 +63,9 @@ YES, NO = row("torch.nn.add"), row("torch.nn.add", "否")
         (([row("torch.nn.old.add")], [YES], [YES]), "name", False),
         (([YES], [row("torch.nn.add", notes="仅支持2维")], [YES]), "notes", True),
         (([row("torch.nn.add", notes="支持fp32")], [YES], [YES]), "notes", False),
+        (noted("仅限单卡，二维", "仅限单卡, 二维。", "仅限单卡，二维"), "notes", False),
+        (noted("支持fp16，fp32", "支持fp32、fp16", "支持fp16，fp32"), "notes", False),
+        (noted("误差1.5", "误差15", "误差1.5"), "notes", True),
     ],
 )
 def test_each_difference_is_found_once_and_judged(repo, versions, kind, likely):
@@ -70,6 +78,28 @@ def test_likely_mistakes_come_first(repo):
     commit(repo, [YES], [row("torch.new"), NO], [row("torch.new"), NO])
     text = audit(repo, "text").stdout
     assert text.index("Likely mistakes (1)") < text.index(f"{path(OLDEST)}:8:") < text.index("`torch.new`")
+
+
+@pytest.mark.parametrize(
+    ("odd", "faulty", "words"),
+    [
+        (section(ABS, "✔✔✘", "\n\n- 支持fp16\n- 仅限单卡"), "| <term>Ascend 950DT</term> | ✘ |", "on `Ascend 950DT`"),
+        (section(ABS, "✔✔✔", "\n\n- 支持fp16\n- 仅限多卡"), "- 仅限多卡", "The notes of"),
+        (section(ABS, "✔✔✔", "\n\n- 支持fp16，int8\n- 仅限单卡"), "- 支持fp16，int8", ": `int8`."),
+    ],
+)
+def test_a_difference_stands_at_its_faulty_line(repo, odd, faulty, words):
+    usual = sections(section(ABS, "✔✔✔", "\n\n- 支持fp16\n- 仅限单卡"))
+    repo.commit({".docsbot.yml": SETTINGS} | copies(usual) | copies(sections(odd), MIDDLE))
+    (found,) = json.loads(audit(repo, "json").stdout)["differences"]
+    assert (found["path"], sections(odd).split("\n")[found["line"] - 1]) == (path(MIDDLE), faulty)
+    assert words in found["message"]
+
+
+def test_pages_outside_versions_are_audited(repo):
+    pages = {"docs/a.md": tables.pipe(tables.HEADER, *[("moo", "🟠", "")] * 2), "docs/b.md": tables.pipe(("A", "B"))}
+    repo.commit({".docsbot.yml": tables.SETTINGS} | pages)
+    assert differences(repo) == [("no-entries", None, True), ("duplicate", "moo", True)]
 
 
 def test_a_missing_page_is_one_difference_and_a_moved_entry_none(repo):

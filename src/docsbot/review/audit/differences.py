@@ -6,18 +6,23 @@ from itertools import groupby
 from posixpath import basename
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docsbot.model.messages import Message, Text, Trusted
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.edits import meaning
-from docsbot.pages.entries import Entry
-from docsbot.review.audit.matrix import Matrix, MatrixRow, PageCopy
+from docsbot.pages.entries import note_items
+from docsbot.pages.markup import without_punctuation
+from docsbot.pages.vocabulary import Vocabulary
+from docsbot.review.audit.matrix import Listing, Matrix, MatrixRow, PageCopy
 from docsbot.review.page import DocsPage
 from docsbot.review.rules.links_versions import wrong_version
 from docsbot.review.rules.support import duplicate
+from docsbot.review.rules.support_tables import unread_page
 from docsbot.site.docs_tree import DocsTree
 from docsbot.site.menus import Menus
+from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version
 
 LIKELY = 50
@@ -41,8 +46,13 @@ _PRESENCE = Message("{api} is listed in {has}, but not in {lacks}.", "{api} 出�
 _PAGE = Message("{page} is in {has}, but not in {lacks}.", "{page} 存在于 {has}，{lacks} 中却没有。")
 _NAME = Message("{api} is called {name} in {odd}.", "{api} 在 {odd} 中写作 {name}。")
 _NOTES = Message("The notes of {api} in {odd} differ from those in {rest}.", "{api} 在 {odd} 中的说明与 {rest} 不同。")
+_PUNCTUATION = Message(
+    "The notes of {api} in {odd} differ from those in {rest} only in punctuation or order.",
+    "{api} 在 {odd} 中的说明与 {rest} 仅标点或顺序不同。",
+)
 _DTYPES = Message(
-    "The dtypes of {api} in {odd} differ from those in {rest}.", "{api} 在 {odd} 中支持的数据类型与 {rest} 不同。"
+    "The dtypes of {api} in {odd} differ from those in {rest}: {dtypes}.",
+    "{api} 在 {odd} 中支持的数据类型与 {rest} 不同：{dtypes}。",
 )
 
 
@@ -53,6 +63,12 @@ class Difference(Struct, frozen=True):
     path: str
     line: int
     message: Text
+    hardware: Sequence[str] = ()
+    """If it concerns only some."""
+    versions: Sequence[str] = ()
+    """If it is a fault of one version's page."""
+    texts: Sequence[tuple[str, str]] = ()
+    """The version and the text that are at fault, and then those to compare them with."""
 
 
 def find_differences(matrix: Matrix, snapshot: Tree, settings: Settings) -> Iterator[Difference]:
@@ -69,14 +85,16 @@ def find_differences(matrix: Matrix, snapshot: Tree, settings: Settings) -> Iter
             yield from _faults(version, copy, DocsTree(snapshot, settings))
             if lacking := [basename(menu) for menu in menus.lacking(version, copy.path)]:
                 message = _UNLISTED(page=basename(copy.path), version=version.label, menus=lacking)
-                yield Difference("menu", 70, None, copy.path, 1, message)
+                yield Difference("menu", 70, None, copy.path, 1, message, versions=[version.label])
     absences = Counter((row.page, tuple(row.listings)) for row in matrix.rows)
     for row in matrix.rows:
         yield from _presence(row, matrix, absences[row.page, tuple(row.listings)] < _MANY_GONE_FROM_A_PAGE)
-        broken = (version for version, listing in row.listings.items() if "\\" in listing.entry.link)
-        yield from (_at(row, version, "link", 90, _BROKEN_LINK(api=row.api)) for version in broken)
+        for version in (version for version, listing in row.listings.items() if "\\" in listing.entry.link):
+            found = _at(row, [version], "link", 90, _BROKEN_LINK(api=row.api), "link")
+            yield replace(found, versions=[version.label])
         yield from _status(row)
-        yield from _wording(row)
+        yield from _names(row)
+        yield from _notes(row)
 
 
 def _faults(version: Version, copy: PageCopy, docs: DocsTree) -> Iterator[Difference]:
@@ -88,7 +106,12 @@ def _faults(version: Version, copy: PageCopy, docs: DocsTree) -> Iterator[Differ
     page = DocsPage(copy.path, copy.page.text, docs, copy.page, version)
     for kind, likelihood, rule in (("link", link_likelihood, wrong_version), ("duplicate", 90, duplicate)):
         for found in rule.check(page):
-            yield Difference(kind, likelihood, found.api, copy.path, found.line, found.message)
+            texts = [(version.label, expand(page.line(found.line), version))]
+            yield Difference(
+                kind, likelihood, found.api, copy.path, found.line, found.message, (), [version.label], texts
+            )
+    for found in unread_page(copy.path, copy.page):
+        yield Difference("no-entries", 10 if found.severity else CERTAIN, None, copy.path, found.line, found.message)
 
 
 def _presence(row: MatrixRow, matrix: Matrix, is_alone: bool) -> Iterator[Difference]:
@@ -99,7 +122,7 @@ def _presence(row: MatrixRow, matrix: Matrix, is_alone: bool) -> Iterator[Differ
         vanishes = 30 + 25 * bool(row.listings[newest].entry.is_supported) + (10 if is_alone else -10)
         likelihood = _by_shape(versions, row.listings, gap=85, vanishes=vanishes, appears=15)
         message = _PRESENCE(api=row.api, has=_labels(row.listings), lacks=_labels(lacks))
-        yield _at(row, newest, "presence", likelihood, message)
+        yield _at(row, [newest], "presence", likelihood, message)
 
 
 def _status(row: MatrixRow) -> Iterator[Difference]:
@@ -117,26 +140,69 @@ def _status(row: MatrixRow) -> Iterator[Difference]:
             likelihood = _by_shape(list(stated), has, gap=95, vanishes=95, appears=75)
             sentence = _STATUS_ALL if len(by_answers) == 1 else _STATUS
             message = sentence(api=row.api, hardware=names, has=_labels(has), lacks=_labels(lacks))
-            yield _at(row, min(has, lacks, key=len)[-1], "status", likelihood, message)
+            compared = [versions[-1] for versions in sorted((has, lacks), key=len)]
+            yield replace(_at(row, compared, "status", likelihood, message, "status", names[0]), hardware=names)
 
 
-def _wording(row: MatrixRow) -> Iterator[Difference]:
+def _names(row: MatrixRow) -> Iterator[Difference]:
     # Names and dtypes change with upstream, so the oldest version standing alone is no surprise.
-    versions = list(row.listings)
-    if odd := _odd_ones(row, lambda entry: entry.name):
+    odd, rest = _odd_ones(row, lambda listing: listing.entry.name)
+    if odd:
         name = row.listings[odd[-1]].entry.name
         is_clipped = any(listing.entry.name.endswith(f".{name}") for listing in row.listings.values())
-        likelihood = 80 if is_clipped else _by_shape(versions, odd, gap=60, vanishes=10, appears=30)
-        yield _at(row, odd[-1], "name", likelihood, _NAME(api=row.api, name=name, odd=_labels(odd)))
-    if _odd_ones(row, lambda entry: entry.notes) and (odd := _odd_ones(row, lambda entry: meaning(entry.notes))):
-        sentence = _DTYPES if _odd_ones(row, lambda entry: frozenset(entry.dtypes)) else _NOTES
-        message = sentence(api=row.api, odd=_labels(odd), rest=_labels([each for each in versions if each not in odd]))
-        yield _at(row, odd[-1], "notes", _by_shape(versions, odd, gap=60, vanishes=10, appears=50), message)
+        likelihood = 80 if is_clipped else _by_shape([*row.listings], odd, gap=60, vanishes=10, appears=30)
+        texts = [(version.label, row.listings[version].entry.name) for version in (odd[-1], rest[-1])]
+        message = _NAME(api=row.api, name=name, odd=_labels(odd))
+        yield replace(_at(row, odd[-1:], "name", likelihood, message, "link"), texts=texts)
 
 
-def _at(row: MatrixRow, version: Version, kind: str, likelihood: int, message: Text) -> Difference:
-    listing = row.listings[version]
-    return Difference(kind, likelihood, row.api, listing.path, listing.entry.line, message)
+def _notes(row: MatrixRow) -> Iterator[Difference]:
+    if not _odd_ones(row, lambda listing: (listing.entry.notes, listing.entry.dtypes))[0]:
+        return
+    traits: dict[Message, Callable[[Listing], Hashable]] = {
+        _DTYPES: lambda listing: frozenset(listing.entry.dtypes),
+        _NOTES: lambda listing: gist(listing.entry.notes, listing.page.vocabulary),
+        _PUNCTUATION: lambda listing: meaning(listing.entry.notes),
+    }
+    for sentence, trait in traits.items():
+        odd, rest = _odd_ones(row, trait)
+        if odd:
+            ours, theirs = (row.listings[versions[-1]].entry for versions in (odd, rest))
+            dtypes = [
+                dtype for dtype in (*theirs.dtypes, *ours.dtypes) if (dtype in ours.dtypes) != (dtype in theirs.dtypes)
+            ]
+            message = sentence(api=row.api, odd=_labels(odd), rest=_labels(rest), dtypes=dtypes)
+            likelihood = (
+                5 if sentence is _PUNCTUATION else _by_shape([*row.listings], odd, gap=60, vanishes=10, appears=50)
+            )
+            own = next((item for item in ours.note_items if item not in theirs.note_items), "")
+            found = _at(row, odd[-1:], "notes", likelihood, message, "notes", own.partition("\n")[0])
+            pairs = zip((odd[-1], rest[-1]), (ours, theirs), strict=True)
+            texts = [(v.label, expand("\n".join(entry.note_items), v) or ", ".join(entry.dtypes)) for v, entry in pairs]
+            yield replace(found, texts=texts)
+            return
+
+
+def gist(notes: str, vocabulary: Vocabulary) -> str:
+    """What notes say, without their formatting, their punctuation and the order of their dtypes."""
+    return notes and without_punctuation(meaning(vocabulary.with_sorted_dtypes("\n".join(note_items(notes)))))
+
+
+def _at(
+    row: MatrixRow,
+    compared: Sequence[Version],
+    kind: str,
+    likelihood: int,
+    message: Text,
+    role: str = "",
+    holding: str = "",
+) -> Difference:
+    """A difference at the line of a field in the first of the compared versions, with that line of each as its text."""
+    sources = [row.listings[version].source(role, holding) for version in compared]
+    texts = [(version.label, expand(text, version)) for version, (_, text) in zip(compared, sources, strict=True)]
+    return Difference(
+        kind, likelihood, row.api, row.listings[compared[0]].path, sources[0][0], message, texts=texts if role else ()
+    )
 
 
 def _by_shape(versions: Sequence[Version], has: Collection[Version], *, gap: int, vanishes: int, appears: int) -> int:
@@ -144,11 +210,11 @@ def _by_shape(versions: Sequence[Version], has: Collection[Version], *, gap: int
     return gap if len(runs) > 2 else vanishes if runs[0] else appears
 
 
-def _odd_ones(row: MatrixRow, trait: Callable[[Entry], Hashable]) -> list[Version]:
-    """The versions that differ from the most usual value; of two equally usual, from the newer."""
-    values = [trait(listing.entry) for listing in row.listings.values()]
-    usual = max(reversed(values), key=values.count)
-    return [version for version, value in zip(row.listings, values, strict=True) if value != usual]
+def _odd_ones(row: MatrixRow, trait: Callable[[Listing], Hashable]) -> tuple[list[Version], list[Version]]:
+    """The versions that differ from the most usual value, and the rest. Of two equally usual, the newer counts."""
+    values = {version: trait(listing) for version, listing in row.listings.items()}
+    usual = max(reversed(values.values()), key=[*values.values()].count)
+    return [each for each in values if values[each] != usual], [each for each in values if values[each] == usual]
 
 
 def _labels(versions: Collection[Version]) -> list[str]:

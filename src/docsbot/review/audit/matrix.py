@@ -1,7 +1,9 @@
 """Every API of a set of versions, with each version's entry for it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -11,7 +13,7 @@ from docsbot.evidence.matching import ResultIndex
 from docsbot.model.claims import Verdict
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.settings import Settings
-from docsbot.pages.entries import Entry
+from docsbot.pages.entries import Entry, split_fields
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.tree import VersionedTree
@@ -26,6 +28,28 @@ class PageCopy(Struct, frozen=True):
 class Listing(Struct, frozen=True, gc=False):
     path: str
     entry: Entry
+    page: Page
+    index: int
+    """Of the entry's block."""
+
+    @property
+    def names(self) -> list[str]:
+        """All that the API is called: in the entry, by its headings, on the device, and in its link."""
+        entry = self.entry
+        linked = re.search(r"[/#]([\w.]+?)(?:\.html)?$", entry.link.replace("\\", ""))
+        full_name = linked[1] if linked and linked[1].endswith(f".{entry.name}") else ""
+        return [name for name in (entry.name, entry.qualified_name, entry.device_name, full_name) if name]
+
+    def source(self, role: str, holding: str = "") -> tuple[int, str]:
+        """The number and text of a field's first line, or of the first that holds some words."""
+        block = self.page.blocks[self.index]
+        fields = split_fields(block, self.page.vocabulary)
+        if block.kind == "row" or role not in fields:
+            return self.entry.line, block.text.partition("\n")[0]
+        above = "".join(fields[each].prefix + fields[each].value for each in takewhile(role.__ne__, fields))
+        lines = list(enumerate(block.text.split("\n"), self.entry.line))[above.count("\n") + bool(above) :]
+        filled = [(number, line) for number, line in lines if line.strip()]
+        return next((found for found in filled if holding in found[1]), filled[0])
 
 
 class MatrixRow(Struct):
@@ -84,12 +108,12 @@ def _rows(name: str, copies: Mapping[Version, PageCopy]) -> list[MatrixRow]:
         was = pair_blocks(earlier[0], page, edited=False).backward if earlier and page.entry_indexes else {}
         for index in page.entry_indexes:
             entry = page.entry(index)
-            if not entry.support:
+            if not entry.support and entry.layout != "table":
                 continue
             row = (earlier[1].get(was.get(index, -1)) if earlier else None) or by_name.get(entry.name)
             if row is None or version in row.listings:
                 rows.append(row := MatrixRow(name, {}))
-            row.listings[version] = Listing(copy.path, entry)
+            row.listings[version] = Listing(copy.path, entry, page, index)
             by_name[entry.name] = here[index] = row
         earlier = page, here
     return rows
