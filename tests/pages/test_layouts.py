@@ -13,6 +13,7 @@ PAGES = {
     "hardware columns": "API名称|A2|A3|950DT|限制与说明\n-|-|-|-|-\ntorch.abs|✔|✘|&#10004;|-\n",
     "status line": sections(section("torch.abs", "是", " 支持fp16")),
     "status table": sections(section("torch.abs", "✔✔✘", "\n\n* 支持fp16、fp32\n* 仅限单卡")),
+    "loose list": sections(section("torch.abs", "✔✔✘", "\n\n- `input`仅支持fp16，fp32\n\n- 仅限单卡")),
     "bare section": "## `torch.abs`\n\n这是邻居的说明。\n\n**Supported:** No\n",
     "member": sections(section("torch.Tensor", members=[member("torch.Tensor.abs", "✘✘✘")])),
 }
@@ -31,7 +32,7 @@ def edited(text, **changes):
 
 
 @pytest.mark.parametrize("layout", PAGES)
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(
     name=st.sampled_from(["abs", "add_", "__init__", "font", "size"]),
     answers=st.tuples(*[st.booleans()] * len(HARDWARE)),
@@ -65,6 +66,7 @@ def test_an_entry_goes_from_a_table_to_a_section_and_back():
         ("padded table", {"support": {A2: False, A3: False, DT: False}}, "Yes", "No "),
         ("table", {"dtypes": ("fp16", "fp32", "bf16", "bool")}, "fp16，fp32", "bf16，fp16，fp32，bool"),
         ("status table", {"dtypes": ("fp16", "fp32", "int8")}, "fp32", "fp32、int8"),
+        ("loose list", {"dtypes": ("fp16",)}, "fp16，fp32", "fp16"),
     ],
 )
 def test_an_edit_changes_nothing_else(layout, changes, before, after):

@@ -11,7 +11,7 @@ from docsbot.pages.rows import cell_values, is_aligned
 from tests.helpers.tables import HEADER, SHAPES, VOCABULARY, grid, html, listed, parse, pipe, tabbed
 
 every_shape = pytest.mark.parametrize("shape", SHAPES)
-seeded = settings(derandomize=True, max_examples=40, deadline=None)
+seeded = settings(max_examples=40)
 
 
 def said(text):
@@ -227,7 +227,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from([*PIECES, *(shape(HEADER, ("a", "✅", "")).strip() for shape in SHAPES)]), max_size=12))
 def test_blocks_give_back_every_byte_of_any_table(lines):
     page = parse("\n".join(lines))

@@ -95,7 +95,7 @@ def field_values(block: Block, vocabulary: Vocabulary) -> dict[str, str]:
     """What each field says, whatever the syntax of its table."""
     fields = split_fields(block, vocabulary)
     values = {role: as_markdown(field.value, block.syntax) for role, field in fields.items()}
-    if block.syntax in ("grid", "list") and "notes" in fields:
+    if block.syntax != "pipe" and "notes" in fields:
         values["notes"] = unwrapped(fields["notes"].value)
     return dict(block.given) | values if block.given else values
 

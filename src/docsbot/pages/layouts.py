@@ -28,14 +28,14 @@ def write_entry(entry: Entry, like: Block, vocabulary: Vocabulary, neighbours: S
     if (entry.content, entry.link) == (old.content, old.link):
         return like.text
     fields = split_fields(like, vocabulary)
-    if "dtypes" not in fields:
-        entry = replace(entry, notes=_with_dtypes(entry.notes, entry.dtypes, vocabulary))
-    if like.syntax in ("grid", "list") and len(entry.note_items) > 1 and entry.note_items != old.note_items:
-        return None  # These tables have no line break to part the notes with.
     wanted = {"device_name": entry.device_name, "notes": entry.notes}
     if is_own:
         same = {"device_name": old.device_name == entry.device_name, "notes": old.note_items == entry.note_items}
         wanted = {role: text for role, text in wanted.items() if not same[role]}
+    if like.syntax in ("grid", "list") and len(note_items(wanted.get("notes", ""))) > 1:
+        return None  # These tables have no line break to part the notes with.
+    if "dtypes" not in fields:
+        entry = replace(entry, notes=_with_dtypes(entry.notes, entry.dtypes, vocabulary))
     if like.kind != "row":
         fields = _with_labels(fields, wanted, vocabulary)
     written = []
@@ -50,6 +50,8 @@ def write_entry(entry: Entry, like: Block, vocabulary: Vocabulary, neighbours: S
             value = _naming(entry, old, role, field.value, like.syntax, vocabulary)
         else:
             value = field.value if is_own or role == "end" else padded("", field.value)
+        if role == "notes" and "dtypes" not in fields:
+            value = _with_dtypes(value, entry.dtypes, vocabulary)
         if value or like.kind == "row" or (is_own and role not in wanted):
             is_bare_bullet = like.syntax == "list" and value and not field.prefix[-1].isspace()
             written.append(Field(field.prefix + " " * bool(is_bare_bullet), value))
