@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from docsbot.pages.entries import split_fields
 from docsbot.pages.layouts import write_entry
-from docsbot.pages.markup import cell_text, masked, split_row
+from docsbot.pages.markup import cell_text, masked, row_texts, split_row
 from tests.helpers.support import A2, A3, DT, VOCABULARY, member, parse, row, section, sections, table
 
 
@@ -176,3 +176,4 @@ def test_rows_split_as_in_markdown_it(cells):
     tokens = MarkdownIt().enable("table").parse(f"{line}\n{'|-' * len(cells)}|")
     expected = [token.content for token in tokens if token.type == "inline"]
     assert [cell_text(cell).replace("\\|", "|") for cell in split_row(line)[0]] == expected
+    assert [text.replace("\\|", "|") for text in row_texts(line)] == expected

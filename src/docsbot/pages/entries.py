@@ -128,6 +128,9 @@ def join_fields(block: Block, fields: Iterable[Field]) -> str:
     """The block's text with these fields in place of its own."""
     if block.syntax == "grid":
         return redrawn(block.text, [field.value for field in fields])
+    if block.syntax == "list":
+        # The bullet of an empty cell has no space after it.
+        fields = (Field(re.sub(r"(?<=\S)\Z", " " * bool(f.prefix and f.value), f.prefix), f.value) for f in fields)
     return "".join(field.prefix + field.value for field in fields)
 
 

@@ -28,33 +28,32 @@ def write_entry(entry: Entry, like: Block, vocabulary: Vocabulary, neighbours: S
     if (entry.content, entry.link) == (old.content, old.link):
         return like.text
     fields = split_fields(like, vocabulary)
-    wanted = {"device_name": entry.device_name, "notes": entry.notes}
-    if is_own:
-        same = {"device_name": old.device_name == entry.device_name, "notes": old.note_items == entry.note_items}
-        wanted = {role: text for role, text in wanted.items() if not same[role]}
+    same = {"device_name": old.device_name == entry.device_name, "notes": old.note_items == entry.note_items}
+    wanted = {role: getattr(entry, role) for role in same if not (is_own and same[role])}
     if like.syntax in ("grid", "list") and len(note_items(wanted.get("notes", ""))) > 1:
         return None  # These tables have no line break to part the notes with.
     if "dtypes" not in fields:
         entry = replace(entry, notes=_with_dtypes(entry.notes, entry.dtypes, vocabulary))
     if like.kind != "row":
         fields = _with_labels(fields, wanted, vocabulary)
-    written = []
-    for role, field in fields.items():
+
+    def value_of(role: str, value: str) -> str:
         if role.startswith("status"):
-            value = write_status(entry, role, like, vocabulary, neighbours)
-        elif role in wanted:
-            value = _items(note_items(wanted[role]), field.value, like)
-        elif role == "dtypes":
-            value = _dtypes_cell(entry, field.value, is_own, vocabulary)
-        elif role in ("api", "link", "title"):
-            value = _naming(entry, old, role, field.value, like.syntax, vocabulary)
-        else:
-            value = field.value if is_own or role == "end" else padded("", field.value)
-        if role == "notes" and "dtypes" not in fields:
-            value = _with_dtypes(value, entry.dtypes, vocabulary)
-        if value or like.kind == "row" or (is_own and role not in wanted):
-            is_bare_bullet = like.syntax == "list" and value and not field.prefix[-1].isspace()
-            written.append(Field(field.prefix + " " * bool(is_bare_bullet), value))
+            return write_status(entry, role, like, vocabulary, neighbours)
+        if role in ("api", "link", "title"):
+            return _naming(entry, old, role, value, like.syntax, vocabulary)
+        if role == "dtypes":
+            return _dtypes_cell(entry, value, is_own, vocabulary)
+        if role in wanted:
+            value = _items(note_items(wanted[role]), value, like)
+        elif not is_own and role != "end":
+            return padded("", value)
+        return _with_dtypes(value, entry.dtypes, vocabulary) if role == "notes" and "dtypes" not in fields else value
+
+    values = {role: value_of(role, field.value) for role, field in fields.items()}
+    # A section drops the label of a field that has nothing to say.
+    kept = (role for role in fields if values[role] or like.kind == "row" or (is_own and role not in wanted))
+    written = (Field(fields[role].prefix, values[role]) for role in kept)
     text = join_fields(like, written)
     return text if _reads_as(entry, text, like, vocabulary) else None
 

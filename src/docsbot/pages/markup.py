@@ -60,11 +60,23 @@ def _may_hide_lines(text: str) -> bool:
 
 def split_row(line: str) -> tuple[list[str], str]:
     """A table row's cells, each with the pipe before it, and its closing pipe. Joined, they are the row again."""
-    pieces = re.split(r"(?<!\\)(?=\|)", line)
+    first, *rest = _between_pipes(line)
+    pieces = [first, *(f"|{piece}" for piece in rest)]
     if len(pieces) > 1 and not pieces[0].replace(">", "").strip():
         pieces[:2] = [pieces[0] + pieces[1]]
     closing = pieces.pop() if len(pieces) > 1 and pieces[-1].strip() == "|" else ""
     return pieces, closing
+
+
+def row_texts(line: str) -> list[str]:
+    """What the cells of a table row hold."""
+    first, *rest = _between_pipes(line.strip().lstrip("> \t"))
+    pieces = [first, *rest] if first or not rest else rest
+    return [piece.strip() for piece in (pieces if pieces[-1] or len(pieces) == 1 else pieces[:-1])]
+
+
+def _between_pipes(line: str) -> list[str]:
+    return re.split(r"(?<!\\)\|", line) if "\\|" in line else line.split("|")
 
 
 def cell_text(cell: str) -> str:

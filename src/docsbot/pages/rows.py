@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from docsbot.pages.markup import cell_text, split_row, width
+from docsbot.pages.markup import cell_text, row_texts, split_row, width
 
 Syntax = Literal["pipe", "html", "grid", "list"]
 """Markdown's pipe table, an HTML table, and the grid table and the `list-table` of reStructuredText."""
@@ -40,6 +40,8 @@ def split_cells(text: str, syntax: Syntax) -> tuple[list[Field], str]:
 
 
 def cell_values(text: str, syntax: Syntax) -> list[str]:
+    if syntax == "pipe":
+        return row_texts(text)
     return [as_markdown(cell.value, syntax) for cell in split_cells(text, syntax)[0]]
 
 

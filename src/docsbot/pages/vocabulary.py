@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from docsbot.model.settings.support import SupportSettings
-from docsbot.pages.markup import LINK, cell_text, decoded, is_delimiter_row, plain, split_row, squeezed
+from docsbot.pages.markup import LINK, decoded, is_delimiter_row, plain, row_texts, squeezed
 
 ANY_HARDWARE = ""
 """The key of a status in a project that names no hardware."""
@@ -16,9 +16,10 @@ ANY_HARDWARE = ""
 IMPLIED = {True: "\2", False: "\3"}
 """The statuses that no cell spells out, in a table that only lists APIs."""
 
-_SPACE = r"(?:[ \t\u00a0\u2000-\u200d\u202f\u3000\ufeff]|&nbsp;)"
+_SPACE = r"(?u:[^\S\n]|\u200b|&nbsp;)"
 # A list runs on over a line break only after a comma.
-LIST_COMMA = rf"(?:{_SPACE}*+(?:,? ?and |[，、,/和])(?:{_SPACE}|\n|<br ?/?>)*+|{_SPACE}++)"
+_COMMA = rf"{_SPACE}*+(?:,? ?and |(?-i:[，、,/和]))(?:{_SPACE}|\n|<br ?/?>)*+"
+LIST_COMMA = f"(?:{_COMMA}| ++)"
 CLAUSE_BREAK = r"(?i:<br ?/?>|[，,；;])"
 
 Limit = Literal["partial", "experimental"]
@@ -107,7 +108,7 @@ class Vocabulary:
         for line, below in zip(lines, [*lines[1:], ""], strict=True):
             if is_delimiter_row(line) or is_delimiter_row(below):
                 continue
-            cells = [plain(cell_text(cell)) for cell in split_row(line)[0]]
+            cells = list(map(plain, row_texts(line)))
             if len(cells) > 1:
                 yield [self._hardware.get(_folded(cells[0]), cells[0])], cells[1], len(cells)
             elif _folded(line) in self._levels:
@@ -183,10 +184,13 @@ class Vocabulary:
         """A regular expression, to be used without regard to case, for a list of dtypes and misspelt ones."""
         if not self.dtype_names:
             return _any_of(())
-        dtype = rf"(?:{_any_of(self.dtype_names)}(?![0-9a-z_])|[a-z]{{1,8}}[0-9]++)"
-        # After a mere space, only a known dtype continues the list.
-        known = rf"(?={_any_of(self.dtype_names)}(?![0-9a-z]))"
-        return f"{dtype}(?:(?:(?!{_SPACE}++(?!and )[a-z])|(?={_SPACE}++{known})){LIST_COMMA}{dtype})*+"
+        # Most names are letters and a number. Leaving those out keeps the pattern quick to compile.
+        numbered = [name for name in self.dtype_names if re.fullmatch("[a-z]{1,8}[0-9]+", name)]
+        others = _any_of(name for name in self.dtype_names if name not in numbered) + "(?![0-9a-z_])"
+        # After a mere space, `v2` does not continue the list, and `int7` does.
+        spaced = rf" ++(?:{others}|{_any_of(set(map(_stem, numbered)))}[0-9]++)"
+        dtype = f"(?:{others}|[a-z]{{1,8}}[0-9]++)"
+        return f"{dtype}(?:{_COMMA}{dtype}|{spaced})*+"
 
     @cached_property
     def _list_pattern(self) -> re.Pattern[str]:
