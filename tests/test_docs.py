@@ -100,6 +100,7 @@ def test_the_schema_is_current():
 @pytest.mark.parametrize("preset", preset_names())
 def test_the_schema_accepts_each_preset_and_not_a_misspelt_key(preset):
     document = yaml.safe_load((PRESETS / f"{preset}.yml").read_text())
+    document.pop("recognised_by", None)
     validator = jsonschema.Draft202012Validator(SCHEMA)
     assert validator.is_valid(document)
     assert not validator.is_valid(document | {"versions": {"dir": []}})

@@ -13,6 +13,8 @@ from docsbot.model.settings import SETTINGS_FILE, Settings
 MAX_SETTINGS_CHARACTERS = 100_000
 MAX_NESTING = 20
 
+_SIGNS = "recognised_by"
+
 _KINDS = {
     "array": "a list, such as `[a, b]`",
     "object": "`key: value` lines",
@@ -40,9 +42,18 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.yml"))
 
 
+def preset_signs() -> dict[str, list[str]]:
+    """For each preset, the globs of the files by which `init` recognises a project that it suits."""
+    return {name: _read_preset(name).get(_SIGNS, []) for name in preset_names()}
+
+
 def _preset(name: str, origin: str) -> dict[str, Any]:
     if name not in preset_names():
         raise DocsbotError(f"{origin}: there is no preset {name!r}; the presets are {', '.join(preset_names())}")
+    return {key: value for key, value in _read_preset(name).items() if key != _SIGNS}
+
+
+def _read_preset(name: str) -> dict[str, Any]:
     preset: dict[str, Any] = yaml.load((PRESETS / f"{name}.yml").read_bytes(), _Loader)
     return preset
 
