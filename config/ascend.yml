@@ -1,6 +1,9 @@
 # Ascend Extension for PyTorch: one directory of API support pages for each PyTorch version.
 language: zh
 
+# `docsbot init` chooses this preset for a project with such files.
+recognised_by: ["*pytorch_[0-9]*/*.md"]
+
 docs: ["docs/*"]
 
 versions:
