@@ -108,6 +108,19 @@ def test_a_table_outside_the_versions_with_a_column_for_each(repo, update):
     assert "skip-versions" not in said
 
 
+BOARD = "| Op | Status |\n|-|-|\n| moo | ❌ |\n"
+
+
+@pytest.mark.parametrize(
+    "files", [{"a.md": BOARD, "b.md": BOARD}, {"a.md": f"## A\n\n{BOARD}\n## B\n\n{BOARD}"}], ids=["pages", "tables"]
+)
+def test_a_result_is_not_written_into_the_table_of_every_board(repo, update, files):
+    settings = "support: {pages: ['*.md'], labels: {api: [Op], status: [Status]}, supported: [✅], unsupported: [❌]}"
+    status, said = update(files, case("moo"), settings=settings)
+    assert ({path: repo.read(path) for path in files}, status) == (files, 1)
+    assert "more than once" in said
+
+
 def test_a_page_that_git_overlooks_is_left_alone(repo, update):
     repo.commit({NEW: SECTION})
     repo.git("update-index", "--assume-unchanged", NEW)

@@ -1,10 +1,10 @@
 """Planning the patch that writes what test results prove into the support pages. It never withdraws support."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from docsbot.evidence.inputs import Run
-from docsbot.evidence.matching import ResultIndex, names_of
+from docsbot.evidence.matching import ResultIndex, is_hardware, names_of
 from docsbot.evidence.proven import Withheld, proven
 from docsbot.evidence.verdicts import describe_result
 from docsbot.model.cache import cache_scope
@@ -28,7 +28,7 @@ _SUPPORTED = Message("supported", "支持")
 _SUPPORTED_ON = Message("supported on {hardware}", "支持 {hardware}")
 _ADDS = Message("adds {dtypes}", "新增 {dtypes}")
 _FROZEN = Message("the version is frozen", "该版本已冻结")
-_REPEATED = Message("the page lists the name more than once", "该名称在页面中出现多次")
+_REPEATED = Message("the name is listed more than once", "该名称在文档中出现多次")
 _NO_LAYOUT = Message(
     "the entry is written in a way that docsbot cannot edit safely", "docsbot 无法安全地修改该条目的写法"
 )
@@ -47,20 +47,17 @@ def plan_update(tree: Tree, settings: Settings, runs: Sequence[Run]) -> Update:
         raise DocsbotError("the settings name no support pages to update; `docsbot init` finds them")
     planner = _Planner(tree, settings, vocabulary, runs)
     for version in versions:
-        for _, path in site.pages(version):
-            planner.add_page(version, path)
+        planner.add_version(version, [path for _, path in site.pages(version)])
     patch = prove(Patch(files=planner.files), tree, settings)
-    written = [note for path in patch.files for note in planner.written[path]]
     unversioned = {path for _, path in site.pages(UNVERSIONED)}
+    in_versions = [note for path in patch.files if path not in unversioned for note in planner.written[path]]
     return Update(
         patch=patch,
-        written=written,
+        written=[note for path in patch.files for note in planner.written[path]],
         withheld=planner.withheld,
         failed=planner.failed,
         unused=list(planner.unused()),
-        waivers=_waivers(
-            [note for path in patch.files if path not in unversioned for note in planner.written[path]], site.versions
-        ),
+        waivers=_waivers(in_versions, site.versions),
     )
 
 
@@ -75,14 +72,19 @@ class _Planner:
         self.withheld: list[ApiNote] = []
         self.failed: list[ApiNote] = []
 
-    def add_page(self, version: Version, path: str) -> None:
-        original, text = self._tree.read(path), self._tree.text(path)
-        if original is None or text is None:
-            return
-        page = parse_page(text, self._vocabulary)
-        steps = [step for index in page.entry_indexes if (step := self._step(version, path, page, index))]
-        if steps:
-            self.files[path] = rewritten(original, apply_steps(page, steps))
+    def add_version(self, version: Version, paths: Sequence[str]) -> None:
+        pages = {path: parse_page(self._tree.text(path) or "", self._vocabulary) for path in paths}
+        in_version = Counter(entry.name for page in pages.values() for entry in page.entries())
+        for path, page in pages.items():
+            in_page, steps = Counter(entry.name for entry in page.entries()), []
+            for index, entry in zip(page.entry_indexes, page.entries(), strict=True):
+                # A tab or a page for each board may be all that says which hardware a status is about.
+                names_hardware = any(is_hardware(column, self._settings.support) for column in entry.support)
+                is_repeated = (in_page if names_hardware else in_version)[entry.name] > 1
+                if step := self._step(version, path, page, index, is_repeated):
+                    steps.append(step)
+            if steps:
+                self.files[path] = rewritten(self._tree.read(path) or b"", apply_steps(page, steps))
 
     def unused(self) -> Iterator[ApiNote]:
         for result in (result for run in self._runs for result in run.results if result.outcome != "skipped"):
@@ -92,7 +94,7 @@ class _Planner:
             elif result.outcome == "failed" and id(result) not in self._reported:
                 yield ApiNote(result.api, place, _NOT_CLAIMED(), " ".join(result.dtypes))
 
-    def _step(self, version: Version, path: str, page: Page, index: int) -> Replace | None:
+    def _step(self, version: Version, path: str, page: Page, index: int, is_repeated: bool) -> Replace | None:
         entry = page.entry(index)
         results = self._index.of(names_of([entry], self._settings.evidence.probe.packages))
         if not (results and entry.support):
@@ -102,7 +104,7 @@ class _Planner:
         self._reported.update(id(each.result) for each in outcome.failures)
         self.failed += (ApiNote(entry.name, version.label, describe_result(each)) for each in outcome.failures[:1])
         withheld, edits, text = list(outcome.withheld), list(outcome.edits), None
-        obstacle = _FROZEN if version.frozen else _REPEATED if page.blocks[index].key in page.repeated_keys else None
+        obstacle = _FROZEN if version.frozen else _REPEATED if is_repeated else None
         # A status may be written though the list of dtypes cannot.
         while edits and (obstacle or (text := write_edits(page.blocks[index], edits, self._vocabulary)) is None):
             edit = edits.pop()
