@@ -1,5 +1,7 @@
 # PaddlePaddle/docs: API pages in reStructuredText, and PyTorch-to-Paddle mapping pages in Markdown.
 language: zh
+# `docsbot init` chooses this preset for a project with such files.
+recognised_by: ["docs/api/paddle/*_cn.rst", "docs/guides/model_convert/convert_from_pytorch/api_difference*/*.md"]
 
 review:
   root: docs

@@ -8,6 +8,8 @@ from msgspec import Struct
 from docsbot.pages.rst import Directive, Outline, indent_of
 from docsbot.pages.signatures import Signature, parse_signature
 
+_MOST_LINES = 200
+"""Of one signature."""
 _CLASSES = ("class", "exception")
 _MEMBERS = ("method", "classmethod", "staticmethod", "decoratormethod", "attribute", "property")
 _OBJECTS = ("function", "decorator", "data", *_CLASSES, *_MEMBERS)
@@ -23,8 +25,13 @@ class Declaration(Struct, frozen=True):
     """The lines from the directive to the next one that declares something."""
 
     @property
-    def is_member(self) -> bool:
-        return self.kind in _MEMBERS
+    def shows_parameters(self) -> bool:
+        """Some projects write a class with its bases, as in `class:: Circle(Shape)`."""
+        parameters = self.signature.parameters
+        has_bases = (
+            self.kind in _CLASSES and parameters and all(re.fullmatch("[A-Z][A-Za-z]+", p.text) for p in parameters)
+        )
+        return parameters is not None and not has_bases
 
 
 def find_declarations(outline: Outline, lines: Sequence[str]) -> list[Declaration]:
@@ -42,11 +49,14 @@ def find_declarations(outline: Outline, lines: Sequence[str]) -> list[Declaratio
             indent, header = indent_of(lines[directive.line - 1]), _header(directive, outline, lines)
             classes = [(depth, name) for depth, name in classes if depth < indent]
             option = re.search(r"(?m)^\s*+:module:[ \t]*+(\S*)", "\n".join(header))
-            owner = classes[-1][1] if classes else option[1] if option else module
-            signatures = list(_signatures(directive, header))
-            found += ((directive.line, _full_name(owner, each.name), kind, each) for each in signatures)
-            if kind in _CLASSES and signatures:
-                classes.append((indent, found[-1][1]))
+            owner = classes[-1][1] if classes else ""
+            for signature in _signatures(directive, header):
+                name = _with_class(owner, signature.name)
+                # A method that stands outside its class's directive does not say whose it is.
+                if "." in name or kind not in _MEMBERS:
+                    found.append((directive.line, _with_module(option[1] if option else module, name), kind, signature))
+                if kind in _CLASSES:
+                    classes.append((indent, name))
     starts = sorted({line for line, *_ in found})
     ends = dict(zip(starts, [*starts[1:], len(lines) + 1], strict=False))
     return [Declaration(api, kind, signature, range(line, ends[line])) for line, api, kind, signature in found]
@@ -60,17 +70,22 @@ def _header(directive: Directive, outline: Outline, lines: Sequence[str]) -> lis
 
 
 def _signatures(directive: Directive, header: Sequence[str]) -> Iterator[Signature]:
-    first = signature = parse_signature("\n".join(header), directive.line, directive.column)
-    # A description that lacks its blank line is no signature, so a further one must have brackets or a dotted name.
-    while signature and (signature is first or signature.parameters is not None or "." in signature.name[:-1]):
+    start = 0
+    while text := "\n".join(header[start : start + _MOST_LINES]):
+        signature = parse_signature(text, directive.line + start, 0 if start else directive.column)
+        # A description that lacks its blank line is no signature, so a further one must have brackets or a dotted name.
+        if not signature or (start and signature.parameters is None and "." not in signature.name[:-1]):
+            return
         yield signature
-        signature = parse_signature(
-            "\n".join(header[signature.end_line - directive.line + 1 :]), signature.end_line + 1
-        )
+        start = signature.end_line - directive.line + 1
 
 
-def _full_name(owner: str, name: str) -> str:
-    """A name may repeat its owner, whole or in part: `Layer.forward` within the class `lib.Layer`."""
-    parts = owner.split(".") if owner else []
-    repeated = next((n for n in range(len(parts)) if name.startswith(".".join([*parts[n:], ""]))), len(parts))
-    return ".".join([*parts[:repeated], name])
+def _with_class(owner: str, name: str) -> str:
+    """A member may repeat the name of its class."""
+    _, repeated, member = f".{name}".partition(f".{owner.rpartition('.')[2]}.")
+    return f"{owner}.{member if repeated else name}" if owner else name
+
+
+def _with_module(module: str, name: str) -> str:
+    """A name that starts with the module's package is whole already."""
+    return f"{module}.{name}" if module and not name.startswith(f"{module.partition('.')[0]}.") else name

@@ -61,8 +61,8 @@ def defaults_differ(written: str, actual: str) -> bool:
     if code is _NO_LITERAL or ... in (page, code):
         return False
     if page is _NO_LITERAL:
-        # A bare word lacks its quotes or is a slip, as in `out=out`.
-        return not written or written.isidentifier()
+        # A bare word lacks its quotes or is a slip, as in `out=out`. One in capitals may be a constant.
+        return not written or (written.isidentifier() and (written == code or not written.isupper()))
     return page != code or isinstance(page, bool) != isinstance(code, bool)
 
 

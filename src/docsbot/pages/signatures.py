@@ -122,10 +122,8 @@ def _split(text: str, line: int) -> tuple[list[_Piece], int, int]:
     def cut(end: int) -> None:
         nonlocal line
         bare = re.sub(r"(?m)(?<!\S)#.*|\\$", "", text[start:end])
-        if bare.strip():
-            pieces.append(
-                _Piece(bare.strip(), line + bare.count("\n", 0, len(bare) - len(bare.lstrip())), optional > 0)
-            )
+        if piece := bare.strip():
+            pieces.append(_Piece(piece, line + bare.count("\n", 0, bare.index(piece)), optional > 0))
         line += bare.count("\n")
 
     for found in re.finditer(_MARKS, text):
@@ -133,9 +131,8 @@ def _split(text: str, line: int) -> tuple[list[_Piece], int, int]:
         if mark in ")）" and "(" not in opened:
             cut(found.start())
             return pieces, found.end(), len(opened) or -1
-        is_optional = mark == "[" and (
-            text[found.end() : found.end() + 1] == "," or text[start : found.start()] in ("", " ")
-        )
+        # In Sphinx's `f(a[, b])` and `f([a, ]b)`, a square bracket opens no list.
+        is_optional = mark == "[" and (text.startswith(",", found.end()) or not text[start : found.start()].strip())
         if not opened and (mark in ",，" or is_optional or (mark == "]" and optional)):
             cut(found.start())
             start, optional = found.end(), optional + (mark == "[") - (mark == "]")

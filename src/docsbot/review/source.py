@@ -51,7 +51,7 @@ def compared_declarations(page: DeclaringPage) -> list[ComparedDeclaration]:
 
 def _compare(page: DeclaringPage, written: str) -> Iterator[ComparedDeclaration]:
     api, definition = look_up(page, written)
-    declarations = [each for each in page.overloads[written] if each.signature.parameters is not None]
+    declarations = [each for each in page.overloads[written] if each.shows_parameters]
     if not (declarations and isinstance(definition, Definition)):
         return
     aliases = {**page.aliases(written), **definition.aliases}
@@ -67,9 +67,8 @@ def _compare(page: DeclaringPage, written: str) -> Iterator[ComparedDeclaration]
 
 def _holds_for_any_form(difference: SignatureDifference, definition: Definition) -> bool:
     """A page may show one function as several forms, like `range(stop)` and `range(start, stop)`."""
-    return not definition.is_wrapped and (
-        difference.kind == "unknown" or bool(difference.written and difference.actual)
-    )
+    has_two_defaults = bool(difference.written and difference.actual)
+    return (difference.kind == "unknown" or has_two_defaults) and not definition.is_wrapped
 
 
 @scoped_cache(1)

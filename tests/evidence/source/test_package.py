@@ -61,6 +61,7 @@ def test_a_name_is_followed_to_its_definition(files):
     [
         {INIT: "from other import f"},
         {INIT: "from other import *"},
+        {INIT: "from .f import generated"},
         {INIT: "from .generated import f"},
         {INIT: "from .core import f", "lib/core.cpython-311-x86_64-linux-gnu.so": ""},
         {INIT: "from .core import f", CORE: "from . import f"},
@@ -81,6 +82,7 @@ def test_a_name_is_followed_to_its_definition(files):
         {INIT: "this is ( not Python"},
         {INIT: b"\xff"},
         {INIT: "f0 = 1\n" + "".join(f"f{n + 1} = f{n}\n" for n in range(2000)) + "f = f2000"},
+        {INIT: "def f0(): ...\n" + "".join(f"if a: f{n + 1} = f{n}\n" * 2 for n in range(40)) + "f = f40"},
         {"other/__init__.py": F},
     ],
 )
@@ -95,7 +97,9 @@ def test_a_name_that_nothing_binds_is_missing(api):
 
 
 def test_a_missing_name_comes_with_the_one_it_resembles():
-    assert source_of({INIT: "def hypot(): ..."}).find("lib.hpyot") == MissingName("lib.hypot")
+    assert source_of({INIT: "def hypot(): ..."}).find("lib.hpyot") == MissingName("lib.hpyot", "lib.hypot")
+    source = source_of({INIT: "from . import core", CORE: F})
+    assert source.find("lib.croe.f") == MissingName("lib.croe", "lib.core.f")
 
 
 def test_each_build_and_each_overload_gives_a_signature():

@@ -9,6 +9,8 @@ from docsbot.evidence.source.definitions import Definition, Parameters
 from docsbot.pages.python import defaults_differ
 from docsbot.pages.signatures import Parameter, Signature
 
+ByName = Mapping[str, Parameter]
+
 
 class SignatureDifference(Struct, frozen=True):
     kind: Literal["unknown", "omitted", "order", "default", "keyword-only"]
@@ -33,12 +35,12 @@ def compare_signature(
 ) -> SignatureComparison:
     """`aliases` gives the parameter that each further keyword stands for."""
     comparisons = [_compare(signature, overload, aliases, may_omit) for overload in definition.overloads]
-    return min(
-        comparisons,
-        key=lambda each: [
-            sum(len(d.names) for d in each.differences if d.is_minor == minor) for minor in (False, True)
-        ],
-    )
+    return min(comparisons, key=_distance)
+
+
+def _distance(comparison: SignatureComparison) -> tuple[int, int]:
+    counts = [(len(each.names), each.is_minor) for each in comparison.differences]
+    return sum(count for count, is_minor in counts if not is_minor), sum(count for count, _ in counts)
 
 
 def _compare(
@@ -46,36 +48,23 @@ def _compare(
 ) -> SignatureComparison:
     declared = {p.name for p in overload}
     page = [p for p in signature.parameters or () if p.name in declared or p.name not in ("self", "cls")]
-    written = {p.name: p for p in page if not p.stars}
     actual = _named_as_on_the_page(overload, page, aliases)
-    code = {p.name: p for p in actual if not p.stars}
-    # What stars stand for, on either side, the other side may spell out.
-    unknown = [] if any(p.stars for p in actual) else [name for name in written if name not in code]
-    omitted = [] if signature.is_open else [name for name in code if name not in written]
-    minor = _dispensable(actual, omitted, may_omit)
-    shared = [name for name in written if name in code]
-    positional = [name for name in code if name in written and not code[name].is_keyword_only]
+    written, code = ({p.name: p for p in side if not p.stars} for side in (page, actual))
+    extra = tuple(name for name in written if name not in code)
+    # What the source's stars stand for, the page may spell out.
+    unknown = () if any(p.stars for p in actual) else extra
+    wrong = [name for name in written if name in code and _has_wrong_default(written[name], code[name])]
+    unmarked = tuple(n for n in written if n in code and code[n].is_keyword_only and not written[n].is_keyword_only)
     differences = [
-        SignatureDifference("unknown", tuple(unknown)),
-        SignatureDifference("omitted", tuple(omitted), is_minor=minor == omitted),
+        SignatureDifference("unknown", unknown),
+        _omission(written, code, may_omit, is_open=signature.is_open),
+        SignatureDifference("order", () if _is_in_order(written, code) else tuple(code)),
+        *(SignatureDifference("default", (name,), written[name].default, code[name].default) for name in wrong),
+        SignatureDifference("keyword-only", unmarked, is_minor=True),
     ]
-    is_in_order = [name for name in shared if name in positional or not written[name].is_keyword_only][
-        : len(positional)
-    ] == positional
-    if not is_in_order:
-        differences.append(SignatureDifference("order", tuple(code)))
-    wrong = [name for name in shared if _has_wrong_default(written[name], code[name])]
-    differences += (SignatureDifference("default", (n,), written[n].default, code[n].default) for n in wrong)
-    unmarked = tuple(name for name in shared if code[name].is_keyword_only and not written[name].is_keyword_only)
-    differences.append(SignatureDifference("keyword-only", unmarked, is_minor=True))
-    kept = {
-        p.name: p.written for p in page if p.name not in wrong and not p.is_bracketed and (p.stars or p.name in shared)
-    }
-    corrected = tuple(
-        structs.replace(p, written=kept.get(p.name) or _with_default(written.get(p.name), p)) for p in actual
-    )
-    is_complete = len(shared) + len(unknown) == len(written)
-    return SignatureComparison(actual, tuple(d for d in differences if d.names), corrected if is_complete else None)
+    corrected = tuple(_respelled(p, written.get(p.name), is_right=p.name not in wrong) for p in actual)
+    found = tuple(each for each in differences if each.names)
+    return SignatureComparison(actual, found, corrected if unknown == extra else None)
 
 
 def _named_as_on_the_page(overload: Parameters, page: Sequence[Parameter], aliases: Mapping[str, str]) -> Parameters:
@@ -88,16 +77,22 @@ def _named_as_on_the_page(overload: Parameters, page: Sequence[Parameter], alias
     return tuple(p if p.name in written else structs.replace(p, name=names.get(p.name, p.name)) for p in overload)
 
 
-def _dispensable(actual: Parameters, omitted: Sequence[str], may_omit: Collection[str]) -> list[str]:
-    """Those that the project lets a page leave out, where that moves no other parameter to a wrong position."""
-    found, is_last = [], True
-    for parameter in reversed(actual):
-        is_free = parameter.name in omitted and parameter.name in may_omit and parameter.default is not None
-        if is_free and (is_last or parameter.is_keyword_only):
-            found.append(parameter.name)
-        elif not (parameter.is_keyword_only or parameter.stars):
-            is_last = False
-    return found[::-1]
+def _omission(written: ByName, code: ByName, may_omit: Collection[str], *, is_open: bool) -> SignatureDifference:
+    """A gap puts the next parameter in a wrong position, so neither stars nor the settings excuse it."""
+    positional = [name for name, parameter in code.items() if not parameter.is_keyword_only]
+    shown = {name for name, parameter in written.items() if not parameter.is_keyword_only}
+    last = max((index for index, name in enumerate(positional) if name in shown), default=0)
+    gaps = tuple(name for name in positional[:last] if name not in written)
+    omitted = gaps if is_open else tuple(name for name in code if name not in written)
+    is_minor = not gaps and all(name in may_omit and code[name].default is not None for name in omitted)
+    return SignatureDifference("omitted", omitted, is_minor=is_minor)
+
+
+def _is_in_order(written: ByName, code: ByName) -> bool:
+    """The order of keyword-only parameters is free, as long as they come last."""
+    positional = [name for name in code if name in written and not code[name].is_keyword_only]
+    shown = [n for n in written if n in code and not (code[n].is_keyword_only and written[n].is_keyword_only)]
+    return shown[: len(positional)] == positional
 
 
 def _has_wrong_default(written: Parameter, actual: Parameter) -> bool:
@@ -106,8 +101,12 @@ def _has_wrong_default(written: Parameter, actual: Parameter) -> bool:
     return defaults_differ(written.default, actual.default)
 
 
-def _with_default(written: Parameter | None, actual: Parameter) -> str:
-    """The page's parameter with the source's default. Its annotation, if it has one, stays."""
-    if not written or ":" not in (annotated := written.written.partition("=")[0].rstrip()):
-        return ""
-    return annotated if actual.default is None else f"{annotated} = {actual.default}"
+def _respelled(actual: Parameter, written: Parameter | None, *, is_right: bool) -> Parameter:
+    """As the page writes it. Under a wrong default, the page's annotation stays."""
+    if not written or written.is_bracketed:
+        return actual
+    if is_right:
+        return structs.replace(actual, written=written.written)
+    name = written.written.partition("=")[0].rstrip()
+    equals = " = " if ":" in name else "="
+    return structs.replace(actual, written=name if actual.default is None else f"{name}{equals}{actual.default}")

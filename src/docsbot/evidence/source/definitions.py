@@ -39,6 +39,8 @@ class Definition(Struct, frozen=True):
 class MissingName(Struct, frozen=True):
     """The source surely lacks the name."""
 
+    name: str
+    """The name up to the first part that is not there."""
     similar: str | None = None
 
 

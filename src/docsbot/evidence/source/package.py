@@ -24,6 +24,10 @@ from docsbot.pages.typos import is_one_edit_away
 Values = list[SourceValue]
 """All that a name may be, depending on the platform or the build. Empty when it surely is nothing."""
 
+MAX_STEPS = 5_000
+"""For one name. Branches multiply the ways to a definition, and anyone can write the source of a pull request."""
+MAX_FETCHES = 12
+
 _PLAIN_DECORATORS = ("overload", "staticmethod", "classmethod", "abstractmethod", "final", "override", "contextmanager")
 _ATTRIBUTE_DECORATORS = {"property", "cached_property", "setter", "getter", "deleter"}
 _EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
@@ -48,7 +52,7 @@ class Conventions:
         """The keywords that a decorator adds, each with the parameter that it stands for. None when unknown."""
         return {} if decorator_name(decorator) in _PLAIN_DECORATORS else None
 
-    def relatives(self, api: str) -> Iterable[str]:
+    def relatives(self, source: "PackageSource", api: str) -> Iterable[str]:
         """The names under which an API that is missing might be found."""
         return ()
 
@@ -61,14 +65,16 @@ class PackageSource:
         self._conventions = conventions or Conventions()
         self._found: dict[str, Definition | MissingName | None] = {}
         self._classes: dict[ast.stmt, Scope] = {}
+        self._steps = 0
         self._following: set[tuple[str, str, int | None]] = set()
 
     def find(self, api: str) -> Definition | MissingName | None:
         """None when the source does not tell: the name is another package's, compiled, or made at run time."""
         if api not in self._found:
+            self._steps = 0
             try:
                 values = self._values(api)
-                self._found[api] = self._define(values) if values else MissingName(self._similar(api))
+                self._found[api] = self._define(values) if values else self._missing(api)
             except RecursionError:
                 self._found[api] = None
         return self._found[api]
@@ -78,7 +84,10 @@ class PackageSource:
         apis, fetched = set(apis), set[str]()
         self.modules.fetched = fetched
         try:
-            while wanted := {path for api in apis if (path := self._next_file(api))}:
+            for _ in range(MAX_FETCHES):
+                wanted = {path for api in apis if (path := self._next_file(api))}
+                if not wanted:
+                    break
                 self.modules.tree.prefetch(sorted(wanted))
                 fetched |= wanted
         finally:
@@ -90,7 +99,8 @@ class PackageSource:
             # A submodule becomes an attribute of its package once anything imports it.
             if not values and owner.folder and (submodule := self.modules.get(f"{owner.name}.{name}")):
                 return [submodule]
-            return values or self._conventions.added(self, owner.name, name) or [None] * owner.may_bind(name)
+            values = values or self._conventions.added(self, owner.name, name)
+            return values or ([None] if owner.may_bind(name) or _imports_submodule(owner, name) else [])
         if not isinstance(owner, ClassValue):
             return [None]
         classes = list(self._ancestry(owner))
@@ -123,13 +133,17 @@ class PackageSource:
             values = [found for value in values for found in self.member(value, name)]
         return values
 
-    def _similar(self, api: str) -> str | None:
-        owner, _, name = api.rpartition(".")
-        scopes = (value.scope for value in self._values(owner) if isinstance(value, Module | ClassValue))
-        known = [known for scope in scopes for known in scope.names]
-        near = (f"{owner}.{n}" for n in known if n.lower() == name.lower() or is_one_edit_away(n, name))
-        relatives = (relative for relative in self._conventions.relatives(api) if any(self._values(relative)))
-        return next(relatives, None) or next(near, None)
+    def _missing(self, api: str) -> MissingName:
+        parts = api.split(".")
+        depth = next(n for n in range(1, len(parts)) if not self._values(".".join(parts[: n + 1])))
+        owner, name = ".".join(parts[:depth]), parts[depth]
+        known = [
+            n for value in self._values(owner) if isinstance(value, Module | ClassValue) for n in value.scope.names
+        ]
+        near = (n for n in known if n.lower() == name.lower() or is_one_edit_away(n, name))
+        respelled = (".".join([owner, each, *parts[depth + 1 :]]) for each in near)
+        similar = (each for each in (*self._conventions.relatives(self, api), *respelled) if self._values(each))
+        return MissingName(f"{owner}.{name}", next(similar, None))
 
     def _define(self, values: Values) -> Definition | None:
         called = [each for value in values for each in (self._constructor(value) or [value])]
@@ -176,6 +190,9 @@ class PackageSource:
     def _lookup(self, module: Module, scope: Scope, name: str, before: int | None = None) -> Values:
         values: Values = []
         for binding in scope.bindings(name, before):
+            self._steps += 1
+            if self._steps > MAX_STEPS:
+                raise RecursionError
             found = self._bound(module, scope, binding, name)
             values += (value for value in found if value not in values)
             if found and binding.is_certain:
@@ -209,7 +226,7 @@ class PackageSource:
         is_exported = module.exports(name)
         if is_exported is False:
             return []
-        values = self._global(module, name) or [None] * module.may_bind(name)
+        values = self._global(module, name) or ([None] if module.may_bind(name) else [])
         return values if is_exported or not values else [None]
 
     def _function(self, module: Module, scope: Scope, binding: Binding, node: FunctionNode) -> Values:
@@ -241,6 +258,13 @@ def _origin(module: Module, statement: ast.ImportFrom) -> str:
     parts = [*module.name.split("."), *(["__init__"] if module.folder else [])]
     package = parts[: -statement.level] if statement.level else []
     return ".".join(filter(None, [*package, statement.module]))
+
+
+def _imports_submodule(package: Module, name: str) -> bool:
+    """One that is imported although the tree lacks it is written by the build, as `version.py` often is."""
+    statements = {binding.statement for bindings in package.scope.names.values() for binding in bindings}
+    origins = (_origin(package, each) for each in statements if isinstance(each, ast.ImportFrom))
+    return any(f"{origin}.".startswith(f"{package.name}.{name}.") for origin in origins)
 
 
 def _as_method(function: FunctionValue) -> FunctionValue:

@@ -24,7 +24,8 @@ _DEFINITION = re.compile(
     rf"{_STRING_OR_COMMENT}|\n(?P<keyword>(?:async +)?def|class) +(?P<name>\w++)"
     rf"""(?:[^"'#\n]++|{_STRING_OR_COMMENT}|\n(?![\w@"']))*+"""
 )
-_BINDS_AT_RUN_TIME = r"(?<![\w.])(?:globals|vars|locals)\(\)|(?<![\w.])(?:exec|setattr)\("
+_BINDS_AT_THE_TOP = r"(?<![\w.])(?:globals|vars|locals)\(\)|(?<![\w.])(?:exec|setattr)\("
+_BINDS_FROM_A_FUNCTION = r"(?<![\w.])globals\(\)(?:\[.{0,200}\] *=(?!=)|\.update)|modules\[__name__\]"
 
 
 class Binding(Struct, frozen=True):
@@ -110,10 +111,8 @@ class Module:
         """Whether the module could have the name although no statement of its top level binds it."""
         if self.statements is None or "__getattr__" in self.scope.names or "__path__" in self.scope.names:
             return True
-        anywhere = (
-            rf"(?<![\w.])globals\(\)(?:\[.*\] *=(?!=)|\.update)|modules\[__name__\]|\bglobal .*\b{re.escape(name)}\b"
-        )
-        is_dynamic = re.search(_BINDS_AT_RUN_TIME, self._outline) or re.search(anywhere, self.text or "")
+        anywhere = rf"{_BINDS_FROM_A_FUNCTION}|\bglobal .{{0,200}}\b{re.escape(name)}\b"
+        is_dynamic = re.search(_BINDS_AT_THE_TOP, self._outline) or re.search(anywhere, self.text or "")
         return bool(is_dynamic) or name.startswith("__") or name in self.scope.strings("__all__")
 
     def exports(self, name: str) -> bool | None:

@@ -44,9 +44,8 @@ def read_cases(path: str, source: str) -> Iterator[Case]:
             continue
         converting = [(call, api) for call, api in runs if _is(_argument(call, "unsupport"), False, default=False)]
         opening = function.body[: 1 if ast.get_docstring(function) is None else 2]
-        marked = [
-            mark for node in ast.walk(function) if isinstance(node, ast.FunctionDef) for mark in node.decorator_list
-        ]
+        functions = (node for node in ast.walk(function) if isinstance(node, ast.FunctionDef))
+        marked = [mark for each in functions for mark in each.decorator_list]
         switched_off = (name.startswith("_") and not loops) or _switches_off([*marked, *opening])
         declared = frozenset(api for _, api in converting or runs if api)
         tables = [*marked, *(loop.iter for loop in (*loops, *ast.walk(function)) if isinstance(loop, ast.For))]

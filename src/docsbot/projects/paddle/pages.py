@@ -38,8 +38,7 @@ class ApiPage(RstPage):
 
     @cached_property
     def own_declaration(self) -> Declaration | None:
-        """The first one, except that a method under its bare name belongs to the page's class."""
-        return next((each for each in self.declarations if not each.is_member or "." in each.signature.name), None)
+        return next(iter(self.declarations), None)
 
     @property
     def signature(self) -> Signature | None:

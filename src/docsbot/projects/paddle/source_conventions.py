@@ -57,9 +57,10 @@ class PaddleConventions(Conventions):
                 aliases |= dict.fromkeys(names[1:], names[0]) if names else {}
         return aliases if aliases and "alias" in decorator_name(decorator).lower() else None
 
-    def relatives(self, api: str) -> Iterable[str]:
+    def relatives(self, source: PackageSource, api: str) -> Iterable[str]:
         """Many in-place operators are methods only."""
-        return [f"{_TENSOR}.{api.removeprefix('paddle.')}"] if api.count(".") == 1 else []
+        name = api.removeprefix("paddle.")
+        return [f"{_TENSOR}.{name}"] if any(_tensor_method(source, name)) else []
 
 
 CONVENTIONS = PaddleConventions()

@@ -59,17 +59,17 @@ _HYPOT = ".. The source has `def hypot(x, y=1)`.\n\n.. py:function:: lib."
 )
 def missing_name(page: DeclaringPage) -> Iterator[Violation]:
     first_uses = {call.name: call.line for call in reversed(page.calls)}
-    first_uses |= {api: declarations[0].signature.line for api, declarations in page.overloads.items()}
+    # An attribute is often set from outside its class.
+    first_uses |= {each.api: each.signature.line for each in reversed(page.declarations) if each.kind != "attribute"}
     repository, missing = page.settings.source.repository, set()
-    for written, line in sorted(first_uses.items()):
+    for written, line in sorted(first_uses.items(), key=lambda use: use[1]):
         api, found = look_up(page, written)
-        if isinstance(found, MissingName):
-            missing.add(api)
-            # The methods of a class that is missing are no news.
-            if api.rpartition(".")[0] not in missing:
-                similar = SIMILAR(similar=found.similar) if found.similar else None
-                ask = LINK_IT(repository=repository) if repository else None
-                yield Violation(line, sentences(NOT_THERE(api=api), similar, ask))
+        # The methods of a class that is missing are no news.
+        if isinstance(found, MissingName) and found.name not in missing:
+            missing.add(found.name)
+            similar = SIMILAR(similar=found.similar) if found.similar else None
+            ask = LINK_IT(repository=repository) if repository else None
+            yield Violation(line, sentences(NOT_THERE(api=api), similar, ask))
 
 
 @rule(
@@ -108,7 +108,13 @@ def wrong_signature(page: DeclaringPage) -> Iterator[Violation]:
         actual = f"{compared.api.rpartition('.')[2]}({', '.join(write_parameters(comparison.actual))})"
         gravest = sorted(comparison.differences, key=lambda each: each.is_minor)[:MOST_DIFFERENCES]
         message = sentences(*map(_in_words, gravest), IN_THE_SOURCE(path=compared.definition.path, signature=actual))
-        edits = () if comparison.corrected is None else rewrite_parameters(signature, comparison.corrected)
+        # Adding a parameter that may be left out would only call for its description.
+        is_needed = any(each.kind != "omitted" or not each.is_minor for each in comparison.differences)
+        edits = (
+            rewrite_parameters(signature, comparison.corrected)
+            if is_needed and comparison.corrected is not None
+            else ()
+        )
         # The message tells all that the suggestion changes, but whether a difference is new is decided for each.
         for each in comparison.differences:
             for name in each.names if each.kind != "order" else [""]:
@@ -127,15 +133,17 @@ def wrong_signature(page: DeclaringPage) -> Iterator[Violation]:
 def wrong_parameter_list(page: DeclaringPage) -> Iterator[Violation]:
     for compared in compared_declarations(page):
         signature, definition = compared.declaration.signature, compared.definition
+        if definition.is_wrapped and len(page.overloads[compared.declaration.api]) > 1:
+            continue  # A form that only the wrapper takes has parameters of its own.
         listed = {name: item.line for item in page.listed(compared.declaration) for name in item.names}
-        known = {parameter.name for parameter in compared.comparison.actual} | set(compared.aliases)
-        is_sure = not (definition.is_wrapped and len(page.overloads[compared.declaration.api]) > 1)
-        for name, line in listed.items() if is_sure else ():
+        known = {*(parameter.name for parameter in compared.comparison.actual), *compared.aliases}
+        for name, line in listed.items():
             is_reported = page.checks_own_lists and name not in signature.names
             if not (name in known or is_reported or definition.has_room_for(name)):
                 yield violation(line, NO_PARAMETER, api=compared.api, name=name)
+        is_whole = len(page.overloads[compared.declaration.api]) == 1
         described = {*listed, *(compared.aliases.get(name) for name in listed)}
-        for parameter in compared.comparison.actual if listed and not page.checks_own_lists else ():
+        for parameter in compared.comparison.actual if listed and is_whole and not page.checks_own_lists else ():
             if parameter.default is None and not parameter.stars and parameter.name not in described:
                 yield violation(signature.line, UNDESCRIBED, name=parameter.name)
 
@@ -150,18 +158,17 @@ def wrong_parameter_list(page: DeclaringPage) -> Iterator[Violation]:
 )
 def wrong_stated_default(page: DeclaringPage) -> Iterator[Violation]:
     for compared in compared_declarations(page):
-        signed = {parameter.name: parameter.default for parameter in compared.declaration.signature.parameters or ()}
-        actual = {parameter.name: parameter.default for parameter in compared.comparison.actual}
+        signed = {each.name: each.default for each in compared.declaration.signature.parameters or ()}
+        defaults = {each.name: each.default for each in compared.comparison.actual}
         for item in page.listed(compared.declaration):
             name, stated = item.names[0], item.stated_default
+            if not (stated and (actual := defaults.get(name)) and defaults_differ(stated, actual)):
+                continue
             is_reported = page.checks_own_lists and item.contradicts(signed.get(name))
             # Prose may say what a None comes to, but not where it only repeats a wrong signature.
-            repeats = stated and actual.get(name) and not defaults_differ(signed.get(name) or "", stated)
-            is_wrong = item.contradicts(actual.get(name)) or (
-                repeats and defaults_differ(stated or "", actual[name] or "")
-            )
-            if is_wrong and not is_reported:
-                yield violation(item.line, OTHER_DEFAULT, name=name, actual=actual[name] or "", written=stated or "")
+            repeats_signature = not defaults_differ(signed.get(name) or "", stated)
+            if (item.contradicts(actual) or repeats_signature) and not is_reported:
+                yield violation(item.line, OTHER_DEFAULT, name=name, actual=actual, written=stated)
 
 
 @rule(
