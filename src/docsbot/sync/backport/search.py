@@ -16,12 +16,9 @@ from docsbot.pages.entries import Entry
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import likeness
 from docsbot.site.renames import are_alike, page_likeness
-from docsbot.site.tree import VersionedTree
+from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
 from docsbot.sync.merge.hunks import is_filler
-
-UNVERSIONED = Version("", ".", ())
-"""Stands for the version of a page outside the version directories."""
 
 # Pages made from one template are much alike, so only a near copy counts. The same name or title makes up for some.
 _SAME_PAGE, _SAME_NAME = 0.8, 0.2
@@ -68,7 +65,7 @@ class PageSearch:
 
     def directory(self, directory: str) -> str:
         """Where the files of a directory went, which is where a new one belongs."""
-        if self.target.snapshot.kind(directory):
+        if self._commits[1].kind(directory):
             return directory
         files = [name for name, kind in self._source.snapshot.children(directory).items() if kind == "file"]
         paths = (join(directory, name) for name in files[:_SAMPLE])
@@ -147,8 +144,8 @@ class PageSearch:
         named = [other for other in self._candidates(path, version) if basename(other) == basename(path)]
         named = list(filter(self._is_new, named))
         with suppress(UnreadableFileError):
-            content = self._source.snapshot.read(path)
-            return [other for other in named if self.target.snapshot.read(other) == content] or named
+            content = self._source.snapshot.read_binary(path)
+            return [other for other in named if self.target.snapshot.read_binary(other) == content] or named
         return []
 
     def _is_new(self, path: str) -> bool:
@@ -157,7 +154,7 @@ class PageSearch:
 
 def version_of(tree: VersionedTree, path: str) -> Version:
     place = tree.place(path)
-    return place.version if place else UNVERSIONED
+    return place.version if place and place.version.directory else UNVERSIONED
 
 
 def read_page(tree: VersionedTree, path: str) -> Page | None:
