@@ -15,6 +15,7 @@ from docsbot.model.errors import DocsbotError
 COMMANDS = {
     "check": "review a change; never uses the network",
     "sync": "write the edits that other versions lack into the work tree",
+    "backport": "carry a commit's docs edits into the work tree, which holds another branch",
     "fix": "apply the review's suggestions to the work tree",
     "rules": "list the rules",
     "probe": "test a change's support claims on the installed framework",
