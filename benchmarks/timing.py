@@ -30,14 +30,14 @@ class Timing:
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
 
 
-def measure(command, directory, runs=5, before=lambda: None):
+def measure(command, directory, runs=5, before=lambda: None, statuses=(0, 1)):
     """The median time and the peak memory. A slow command runs fewer times."""
     samples = []
     while len(samples) < runs and sum(seconds for seconds, _ in samples) < 20:
         before()
         output = subprocess.check_output([sys.executable, "-ISc", _MEASURE, *command], cwd=directory)
         seconds, peak, status = output.split()
-        if int(status) not in (0, 1):
+        if int(status) not in statuses:
             sys.exit(f"{' '.join(map(str, command[:2]))} exited with {int(status)} in {directory}")
         samples.append((float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
     return Timing(statistics.median(seconds for seconds, _ in samples), max(peak for _, peak in samples))

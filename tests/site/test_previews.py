@@ -5,6 +5,7 @@ from docsbot.model.settings.loading import load_settings
 from docsbot.model.tree import PatchedTree
 from docsbot.site.previews import previews
 from tests.helpers.paddle_pages import API, API_PAGE, FULL_SITE, MAPPING
+from tests.helpers.sample_sites import DOCUSAURUS, site_of
 
 EMPTY = PatchedTree(None, {})
 PADDLE = load_settings("extends: paddle")
@@ -64,3 +65,13 @@ def test_check_links_changed_pages_but_not_deleted_ones(repo):
     ]
     comment = repo.docsbot("check", "--base", "main", "--pr", "7", "--format", "markdown").stdout
     assert "These links work once the `Docs-NEW` build has finished." in comment
+
+
+def test_a_link_is_the_pages_route_and_a_partial_has_none():
+    settings = load_settings("previews: {url: 'https://pr-{pr}.example.org/{route}'}")
+    paths = ["docs/guide/02-setup.md", "docs/_part.mdx", "versioned_docs/version-1.0/03-api/使用 说明.md", "README.md"]
+    links, _ = previews(paths, site_of(DOCUSAURUS).tree, settings, 7, FORGE)
+    assert [link.url.removeprefix("https://pr-7.example.org/") for link in links] == [
+        "docs/next/guide/setup",
+        "docs/1.0/api/%E4%BD%BF%E7%94%A8%20%E8%AF%B4%E6%98%8E",
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.data import FRONT_MATTER
 from docsbot.pages.hypertext import Hypertext, Positions, Reference, ReferenceKind
 from docsbot.pages.markdown_links import blotted, read_markdown
@@ -12,7 +13,10 @@ from docsbot.pages.markup import masked
 
 COMPUTED = "\x02"
 """Stands for text that only the build can fill in."""
+DASH = "\N{EN DASH}"
 
+# Most pages are the same in several versions, and on both sides of a change.
+_PAGES_KEPT = 2048
 _CODE_SPAN = r"(?<!`)(`++)[^\n]{1,500}?(?<!`)\1(?!`)"
 _IMPORT = r"""(?m)^(?:import\s++(?:[^'";]{1,500}?\sfrom\s++)?)['"]([^'"\n]++)['"]"""
 _REQUIRE = r"""\{[^{}\n]{0,80}?\brequire\(\s*+['"]([^'"\n]++)['"]\s*+\)"""
@@ -22,7 +26,7 @@ _HUGO_REF = r"""\{\{[<%]\s*+(?:rel)?ref\s++(?:path=)?["`]?([^"`\s>%]++)["`]?\s*+
 _HUGO_FIGURE = r"""\{\{[<%]\s*+figure\s[^{}]*?(?<![\w-])src="([^"]++)\""""
 _HUGO_CODE = r"(?s)\{\{[<%]\s*+(highlight|code|comment|mermaid)\b.*?(?:\{\{[<%]\s*+/\s*+\1\s*+[>%]\}\}|\Z)"
 _SHORTCODES_WITHOUT_ANCHORS = ("figure", "param", "ref", "relref", "youtube", "vimeo")
-_ATTRIBUTE_ID = r"\{:?[^{}#\n]*+(?<![^\s{:])#([^\s{}]++)[^{}\n]*+\}"
+_ATTRIBUTE_ID = r"\{:?[^{}#\n]{0,200}?(?<![^\s{:])(?:#|id=\"?)([^\s{}\"]++)[^{}\n]*+\}"
 _MYST_KINDS: dict[str, ReferenceKind] = {
     **dict.fromkeys(("include", "literalinclude", "download"), "include"),
     **dict.fromkeys(("image", "figure"), "image"),
@@ -31,6 +35,7 @@ _MYST_KINDS: dict[str, ReferenceKind] = {
 }
 
 
+@scoped_cache(_PAGES_KEPT)
 def read_mdx(text: str) -> Hypertext:
     """MDX has no indented code, and reads Markdown inside tags."""
     with_ids = re.sub(_COMMENT_ID, lambda found: f"{found[1]}{{{found[2]}}}".ljust(len(found[0])), text)
@@ -40,19 +45,25 @@ def read_mdx(text: str) -> Hypertext:
     # Any character before a tag keeps it from opening a block of raw HTML.
     page = read_markdown(text, re.sub(r"(?m)^(?=<)", COMPUTED, flush))
     code, positions = blotted(_CODE_SPAN, visible), Positions(text)
-    imports = [positions.reference("include", found) for found in re.finditer(_IMPORT, code)]
-    required = [positions.reference("include", found) for found in re.finditer(_REQUIRE, code)]
+    imports = [
+        # Formatters escape the underscore of a partial's name, and JavaScript reads past that.
+        replace(positions.reference("include", found), address=found[1].replace("\\", ""))
+        for found in (*re.finditer(_IMPORT, code), *re.finditer(_REQUIRE, code))
+    ]
     components = set(re.findall(r"<([A-Z][\w.]*+)[^<>]*?/>", code)) - {"TOCInline", "DocCardList"}
     partials = re.findall(r"""(?m)^import\s++(\w++)[^'"\n]*+['"][^'"\n]*?\.mdx?['"]""", code)
     # A tag that holds an expression is no HTML to the parser.
     ids = re.findall(r"""<[A-Za-z][^<>]*?\sid=["']([^"'\n]++)["']""", code)
-    return _with(page, [*imports, *required], ids, components - set(partials))
+    return _with(page, imports, ids, components - set(partials))
 
 
+@scoped_cache(_PAGES_KEPT)
 def read_hugo(text: str) -> Hypertext:
     """Shortcodes run before Markdown is read, even in a code fence."""
     prose = blotted(_HUGO_CODE, text)
-    page = read_markdown(text, blotted(_SHORTCODE, prose, COMPUTED))
+    # The typographer turns two hyphens into a dash, which an anchor drops.
+    typeset = re.sub(r"(?m)^#++ .*--.*+", _with_dashes, blotted(_SHORTCODE, prose, COMPUTED))
+    page = read_markdown(text, typeset)
     positions = Positions(text)
     references = [
         *(positions.reference("document", found) for found in re.finditer(_HUGO_REF, prose)),
@@ -68,17 +79,19 @@ def read_hugo(text: str) -> Hypertext:
     return _with(page, references, re.findall(_ATTRIBUTE_ID, _visible(prose)), [*macros, *computed])
 
 
+@scoped_cache(_PAGES_KEPT)
 def read_python_markdown(text: str) -> Hypertext:
     """The indented body of an admonition or a tab is prose, as is what a tag marked `markdown` holds."""
     visible = _visible(text)
     blocks = r"(?m)^[ \t]*+(?:!!!|\?\?\?|===[+!]? ++\"|: |\[\^).*+(?:\n(?:[ \t].*+|(?=\n)))*+"
     flush = re.sub(blocks, lambda block: re.sub(r"(?m)^[ \t]++", "", block[0]), visible)
     page = read_markdown(text, re.sub(r"(?m)^(?=<[^<>\n]*?\smarkdown\b)", COMPUTED, flush))
-    macros = re.findall(r"(?m)^[ \t]*+(?::::|-++8<-++|\{[{%!]|#++ .*?\{\{).*+", visible)
+    macros = re.findall(r"(?m)^[ \t]*+(?::::|===[+!]? ++\"|-++8<-++|\{[{%!]|#++ .*?\{\{).*+", visible)
     unspaced = [(len(marks), words) for marks, words in re.findall(r"(?m)^(#{1,6}+)([^\s#].*+)", visible)]
     return _with(replace(page, headings=(*page.headings, *unspaced)), (), re.findall(_ATTRIBUTE_ID, visible), macros)
 
 
+@scoped_cache(_PAGES_KEPT)
 def read_myst(text: str) -> Hypertext:
     positions, visible = Positions(text), _visible(text)
     roles = re.finditer(r"(?<!`)\{(doc|ref|download)\}`(?:[^`<>]*+<)?([^`<>\n]++)>?`", visible)
@@ -95,19 +108,27 @@ def read_myst(text: str) -> Hypertext:
 
 def myst_directives(text: str) -> Iterator[re.Match[str]]:
     """The first line of each directive, with its name and its argument as groups. Those in code are examples."""
-    code_fence = ""
-    for found in re.finditer(r"(?m)^[ \t]*+(?=(?:`{3}|~{3}|:{3}))[`~:]++(?:\{([\w:-]++)\})?[ \t]*+(\S*+)", text):
-        fence = found[0].strip().removesuffix(found[2]).partition("{")[0].strip()
-        if code_fence:
-            code_fence = "" if fence.startswith(code_fence) and not found[1] and not found[2] else code_fence
-        elif found[1] and not found[1].startswith("code"):
-            yield found
-        elif found[1] or found[2]:
-            code_fence = fence if fence[0] != ":" else ""
+    fences: list[str] = []
+    in_code = False
+    for found in re.finditer(r"(?m)^[ \t]*+(?=```|~~~|:::)[`~:]++(?:\{([\w:-]++)\})?[ \t]*+(\S*+)", text):
+        fence = re.split(r"[^`~:]", found[0].lstrip())[0]
+        if fences and fence.startswith(fences[-1]) and not found[1] and not found[2]:
+            fences.pop()
+            in_code = False
+        elif not in_code:
+            fences.append(fence)
+            in_code = found[1].startswith("code") if found[1] else fence[0] != ":"
+            if found[1] and not in_code:
+                yield found
 
 
 def _visible(text: str) -> str:
     return masked(blotted(FRONT_MATTER, text)).replace("\0", " ")
+
+
+def _with_dashes(heading: re.Match[str]) -> str:
+    literal = r"`[^`]*+`|\]\([^()]*+\)|\{[^{}]*+\}|<[^<>]*+>"
+    return re.sub(rf"{literal}|(-{{2,3}})", lambda found: DASH * len(found[0]) if found[1] else found[0], heading[0])
 
 
 def _without_fence(block: re.Match[str]) -> str:

@@ -30,7 +30,7 @@ class Expression(Struct, frozen=True):
 def exported(text: str, *, is_json: bool = False) -> Expression | None:
     """The default export. None if there is none, or the file does not parse."""
     # In UTF-16 without surrogate pairs, an offset is twice the number of characters.
-    source = "".join(c if c < "\ud800" else "\ufffd" for c in text) if max(text, default="") >= "\ud800" else text
+    source = text if text.isascii() else "".join(c if c < "\ud800" else "_" for c in text)
     parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_typescript.language_tsx()))
     root = parser.parse((f"({source})" if is_json else f" {source}").encode("utf-16-le"), encoding="utf16le").root_node
     if root.has_error or not root.named_children:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from unicodedata import category, normalize
 
-_EXPLICIT_ID = r"\{:?\s*+(?:[^{}#\s]++\s++)*+#([^\s{}]++)[^{}]*+\}\s*+$"
+_EXPLICIT_ID = r"\{:?\s*+(?:[^{}#\s]++\s++)*?(?:#|id=\"?)([^\s{}\"]++)[^{}]*+\}\s*+$"
 
 
 def github_slug(text: str) -> str:

@@ -1,9 +1,8 @@
 """The references that are dead after a change and were not before it, in any page."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename, dirname
-from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from docsbot.pages.hypertext import Reference
 from docsbot.site.generators import may_configure
 from docsbot.site.generators.base import Destination, bare_route, without_suffix
 from docsbot.site.site import LINKING_SUFFIXES, Site, split_address
-from docsbot.site.suspects import LineChange, keyword, pages_naming, words
+from docsbot.site.suspects import LineChange, Losses, PageScope, is_index
 
 
 class DeadReference(Struct, frozen=True):
@@ -32,26 +31,6 @@ class DeadReference(Struct, frozen=True):
         return self.destination.state == "found"
 
 
-class PageScope(Struct, frozen=True):
-    """The pages whose references are looked after."""
-
-    prefixes: tuple[str, ...]
-    """Each of their paths starts with one of these."""
-    covers: Callable[[str], bool]
-
-    @classmethod
-    def of(cls, prefixes: Iterable[str], covers: Callable[[str], bool]) -> Self:
-        shortest: list[str] = []
-        for prefix in sorted(prefixes):
-            if not prefix.startswith(tuple(shortest[-1:])):
-                shortest.append(prefix)
-        return cls(tuple(shortest), covers)
-
-    def pages(self, site: Site) -> list[str]:
-        paths = (path for top in dict.fromkeys(map(dirname, self.prefixes)) for path in site.tree.files(top))
-        return [path for path in dict.fromkeys(paths) if path.endswith(LINKING_SUFFIXES) and self.covers(path)]
-
-
 def dead_reference(site: Site, page: str, reference: Reference) -> DeadReference | None:
     found = site.follow(reference, page)
     if found and found.state != "found":
@@ -62,7 +41,7 @@ def dead_reference(site: Site, page: str, reference: Reference) -> DeadReference
 
 
 def all_dead_references(site: Site, scope: PageScope) -> Iterator[DeadReference]:
-    for page in _with_menus(site, scope.pages(site)):
+    for page in _with_menus(site, scope.pages(site.tree)):
         yield from filter(None, (dead_reference(site, page, found) for found in site.hypertext(page).references))
 
 
@@ -79,12 +58,8 @@ class SiteChange:
         """Pages and menus that may have gained a reference."""
         self._moved: set[str] = set()
         """Pages from which every reference may lead elsewhere."""
-        self._lost_names: set[str] = set()
-        self._lost_anchors: set[str] = set()
-        self._reshaped: set[str] = set()
-        """Pages that lost an anchor."""
-        self._vacated: list[str] = []
-        """Files that no longer answer to some name or route."""
+        self._losses = Losses()
+        self._lost_anchors: dict[str, set[str]] = {}
 
     def broken(self, scope: PageScope) -> Iterator[DeadReference]:
         files = self._files.values()
@@ -93,13 +68,12 @@ class SiteChange:
         for file in files:
             self._study(file, scope)
         if any(map(self._moves_pages, self._files)):
-            self._moved.update(_with_menus(self.after, scope.pages(self.after)))
-        holders = {*self._edited, *self._moved, *self._reshaped, *self._bystanders(scope)}
+            self._moved.update(_with_menus(self.after, scope.pages(self.after.tree)))
+        holders = {*self._edited, *self._moved, *self._bystanders(scope)}
         holders = {page for page in holders if not _is_page(page) or scope.covers(page)}
         self.after.tree.prefetch(holders)
-        keywords = {word.lower() for word in (*self._lost_names, *self._lost_anchors)}
         for page in sorted(holders):
-            yield from self._broken_in(page, keywords)
+            yield from self._broken_in(page)
 
     def _study(self, file: FileChange, scope: PageScope) -> None:
         path, old_path = file.path, file.old_path
@@ -128,25 +102,28 @@ class SiteChange:
             self._moved.add(path)
 
     def _vacate(self, path: str) -> None:
-        self._vacated.append(path)
-        directory, names = dirname(path), [without_suffix(basename(path))]
+        self._losses.vacated.add(path)
+        self._losses.add_names(self._names(path))
+        while (path := dirname(path)) and not self.after.tree.kind(path):
+            self._losses.add_names([path])
+
+    def _names(self, path: str) -> Iterator[str]:
+        """What an address for the file could end in, before the change."""
+        yield without_suffix(path)
         if _is_page(path):
-            names += [*self.before.generator(path).names(path), bare_route(self.before.route(path) or "")]
-            names += re.findall(r"/[\w/.-]++", _front_matter(self.before.tree.text_or_empty(path)))
-        if _is_index(path):
-            names.append(directory)
-        while directory and not self.after.tree.kind(directory):
-            names.append(directory)
-            directory = dirname(directory)
-        self._lost_names.update(filter(None, (keyword(basename(name.rstrip("/"))) for name in names)))
+            yield from self.before.generator(path).names(path)
+            yield bare_route(self.before.route(path) or "")
+            yield from re.findall(r"/[\w/.-]++", _front_matter(self.before.tree.text_or_empty(path)))
+        if is_index(path):
+            yield dirname(path)
 
     def _compare_anchors(self, old_path: str, path: str) -> None:
         if lost := set(self.before.anchors(old_path).names).difference(self.after.anchors(path).names):
-            self._lost_anchors.update(map(keyword, lost))
-            self._reshaped.add(path)
-            if path.endswith(".rst") or self.after.generator(path).menu_syntax(path):
-                # Sphinx refers to a label by its name alone.
-                self._lost_names.update(map(keyword, lost))
+            self._losses.add_anchors(path, self._names(old_path), lost)
+            self._lost_anchors[path] = lost
+        # Sphinx refers to a label by its name alone.
+        if self.after.generator(path).has_labels:
+            self._losses.add_names(set(self.before.hypertext(old_path).ids).difference(self.after.hypertext(path).ids))
 
     def _names_own_site(self, text: str, path: str) -> bool:
         urls = map(self.after.url, self.after.generators_around(path)) if "//" in text else ()
@@ -160,22 +137,25 @@ class SiteChange:
 
     def _bystanders(self, scope: PageScope) -> Iterator[str]:
         """The other pages and menus that may refer to something lost."""
-        # A page can show the headings of a partial as its own.
-        partials = {
-            keyword(without_suffix(basename(p))) for p in self._reshaped if self.after.generator(p).is_partial(p)
-        }
-        naming = pages_naming(self.after.tree, scope.prefixes, self._lost_names | partials, self._lost_anchors)
-        self.after.tree.prefetch(naming)
-        if partials:
-            self._reshaped.update([page for page in naming if self._reshaped.intersection(self.after.included(page))])
-        yield from naming
-        yield from self._reshaped
-        for path in filter(_is_page, self._vacated):
+        self._follow_partials(scope)
+        yield from self._losses.reshaped
+        yield from self._losses.mentioning(self.after.tree, scope)
+        for path in filter(_is_page, self._losses.vacated):
             yield from self.before.generator(path).menus(path)
-            if _is_index(path):
+            if is_index(path):
                 yield from filter(_is_page, self.after.tree.files(dirname(path)))
 
-    def _broken_in(self, page: str, keywords: Collection[str]) -> Iterator[DeadReference]:
+    def _follow_partials(self, scope: PageScope) -> None:
+        """A page shows the headings of a partial as its own, and so loses them with it."""
+        partials = [path for path in self._lost_anchors if self.after.generator(path).is_partial(path)]
+        includes = Losses()
+        includes.vacated.update(partials)
+        includes.add_names(map(without_suffix, partials))
+        for page in includes.mentioning(self.after.tree, scope):
+            for partial in set(partials).intersection(self.after.included(page)):
+                self._losses.add_anchors(page, self._names(page), self._lost_anchors[partial])
+
+    def _broken_in(self, page: str) -> Iterator[DeadReference]:
         file = self._files.get(page)
         old_page = file.old_path if file else page
         references = self.after.hypertext(page).references
@@ -186,21 +166,13 @@ class SiteChange:
         )
         for reference in references:
             is_kept = not file or _wording(reference) in kept
-            if is_kept and page not in self._moved and not self._may_be_lost(page, reference, keywords):
+            if is_kept and page not in self._moved and not self._losses.may_concern(reference.address):
                 continue
             dead = dead_reference(self.after, page, reference)
             if not dead or self._was_dead(dead, filter(None, [old_page, *self._copied_from.get(page, ())])):
                 continue
             dead = replace(dead, led_to=self.before.leads_to(reference, old_page) if old_page and is_kept else None)
             yield replace(dead, is_certain=dead.is_certain or self._is_lost_for_good(dead))
-
-    def _may_be_lost(self, page: str, reference: Reference, keywords: Collection[str]) -> bool:
-        is_nameless = bool(self._vacated) and not split_address(reference)[0].strip("./")
-        if not is_nameless and words(reference.address).isdisjoint(keywords):
-            return False
-        # Other versions have pages and headings of the same names. Theirs need not be read.
-        found = self.after.follow(reference, page)
-        return found is not None and (found.state != "found" or found.path in self._reshaped or bool(self._vacated))
 
     def _was_dead(self, dead: DeadReference, old_pages: Iterable[str]) -> bool:
         """Under the same address, or under one that was adjusted and still misses the same thing."""
@@ -246,12 +218,3 @@ def _front_matter(text: str) -> str:
 
 def _is_page(path: str) -> bool:
     return path.endswith(LINKING_SUFFIXES)
-
-
-def _is_index(path: str) -> bool:
-    return _is_page(path) and without_suffix(basename(path)).lower() in (
-        "index",
-        "_index",
-        "readme",
-        basename(dirname(path)).lower(),
-    )

@@ -1,6 +1,7 @@
 """What a dead reference was most likely meant to be. An address is offered only where one answer stands out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from os.path import commonpath
 from posixpath import basename, dirname
@@ -14,7 +15,7 @@ from docsbot.pages.align import align
 from docsbot.pages.typos import is_one_edit_away
 from docsbot.site.breaks import DeadReference, dead_reference
 from docsbot.site.generators.base import resolved, without_suffix
-from docsbot.site.site import Site, split_address
+from docsbot.site.site import LINKING_SUFFIXES, Site, split_address
 from docsbot.site.spelling import respelled
 
 _HOST = r"(?:www\.[\w.-]++|(?:[a-z0-9-]++\.)++(?:com|org|net|io|cn|dev))(?:/|$)"
@@ -24,6 +25,10 @@ class Mender:
     def __init__(self, before: Site, after: Site, files: Sequence[FileChange]) -> None:
         self._before, self._after = before, after
         self._renamed = {file.old_path: file.path for file in files if file.status == "renamed"}
+        self._arrived: defaultdict[str, list[str]] = defaultdict(list)
+        for file in files:
+            if file.status in ("added", "renamed"):
+                self._arrived[basename(file.path)].append(file.path)
         self._namesakes: dict[str, dict[str, list[str]]] = {}
 
     def address(self, dead: DeadReference) -> str | None:
@@ -42,11 +47,11 @@ class Mender:
         """Where a file is now. It may not have moved at all, if it is the page that refers to it that did."""
         if same := self._after.same_page(path):
             return same
-        if not (new := self._renamed.get(path)):
+        if path not in self._renamed and (path.endswith(LINKING_SUFFIXES) or not self._before.tree.kind(path)):
             return None
-        # Git may pair a page with the twin of its successor in another version.
-        twins = (twin for twin in self._renamed.values() if basename(twin) == basename(new))
-        return max([new, *twins], key=lambda twin: len(commonpath([dirname(twin), dirname(path)])))
+        # Git may pair a page with the twin of its successor in another version, and other files it does not pair.
+        twins = self._arrived[basename(self._renamed.get(path, path))]
+        return max(twins, key=lambda twin: len(commonpath([dirname(twin), dirname(path)])), default=None)
 
     def _meant(self, dead: DeadReference) -> str | None:
         missing = dead.destination.path

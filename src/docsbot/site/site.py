@@ -21,7 +21,7 @@ LINKING_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst")
 """The pages whose references are read."""
 
 _MENU_NAME = r"(?:SUMMARY|TOC|_sidebar|_?menu(?:[-_].*)?)\.md"
-_COMPUTED = r"[{}\x02\ud800-\udfff]|<%|^\$|^%\w+%"
+_COMPUTED = r"[{}\x02\ud800-\udfff]|<%|^\$"
 
 
 class Anchors(Struct, frozen=True):
@@ -91,7 +91,8 @@ class Site:
         if path not in self._anchors:
             self._anchors[path] = Anchors((), frozenset())  # Pages can include each other.
             page = self.hypertext(path)
-            names, macros = self.generator(path).anchors(page), page.macros
+            generator = self.generator(path)
+            names, macros = [*generator.anchors(page), *generator.other_spellings(path, page)], page.macros
             for part in self.included(path):
                 names, macros = [*names, *self.anchors(part).names], macros | self.anchors(part).macros
             self._anchors[path] = Anchors(tuple(dict.fromkeys(names)), macros)
@@ -110,8 +111,7 @@ class Site:
             return self._published(address, page)
         if not address:
             return None if generator.is_partial(page) else Destination(page, "found")
-        found = generator.follow(reference.kind, unquote(address), page)
-        return self._excusing(found, generator, unquote(address) if address.startswith("/") else None)
+        return self._excusing(generator.follow(reference.kind, unquote(address), page), generator)
 
     def leads_to(self, reference: Reference, page: str) -> str | None:
         """The file, if it is there."""
@@ -166,17 +166,17 @@ class Site:
     def _published(self, address: str, page: str) -> Destination | None:
         for generator in self.generators_around(page):
             if (url := self.url(generator)) and (route := below(_host_and_path(url), _host_and_path(address))):
-                return self._excusing(generator.at(unquote(route)), generator, unquote(route))
+                return self._excusing(generator.at(unquote(route)), generator)
         return None
 
-    def _excusing(self, found: Destination | None, generator: Generator, route: str | None) -> Destination | None:
+    def _excusing(self, found: Destination | None, generator: Generator) -> Destination | None:
         """Nothing is missing where the build makes a file, or the host has a redirect."""
         if not found or found.state == "found":
             return found
-        if found.is_route and route is not None:
+        if found.route is not None:
             if generator.root not in self._redirects:
                 self._redirects[generator.root] = redirects(self.tree, generator.root)
-            if any(re.fullmatch(source, route.strip("/")) for source in self._redirects[generator.root]):
+            if any(re.fullmatch(source, found.route.strip("/")) for source in self._redirects[generator.root]):
                 return None
         return None if matches(found.path, self._settings.generated) else found
 

@@ -1,18 +1,23 @@
 """Narrowing down, without parsing a page, which references a change can have broken."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from posixpath import basename, dirname
 from urllib.parse import quote, unquote
 
+from msgspec import Struct
+
 from docsbot.model.tree import Tree
+from docsbot.site.generators.base import without_suffix
 from docsbot.site.site import LINKING_SUFFIXES
+from docsbot.site.versions import Version
 
 _LOCAL_REFERENCE = r"""\]\((?!https?:)|\]:|(?:href|src)\s*+=(?!["']?https?:)|import\s|require\(|\{\{[<%]|\{[\w:-]++\}"""
 _DEFINES_ANCHOR = r"(?m)^[ \t>*+-]*+#|(?:id|name) *+=|\{[^{}\n]*?#|^[-=]{2}|\)=$|:name:|import\s|\{\{[<%]|\{include"
 _HIDES_LINES = r"(?m)```|~~~|\{/\*|\*/\}|<!--(?!.*-->)|^(?!.*<!--).*-->"
+_HIDING_MARKS = ("```", "~~~", "/*", "*/", "<!--", "-->")
 _LINE_WITH_REFERENCE = r"\][(:]|=|import|require|ref|::|`"
-_LINE_WITH_FRAGMENT = "#[^ #]"
+_LINE_WITH_FRAGMENT = "[^ (#]#[^ #]"
 _MOST_ALTERNATIVES = 24
 
 
@@ -21,11 +26,9 @@ class LineChange:
 
     def __init__(self, old: str, new: str) -> None:
         self._old, self._new = old, new
-        before, after = Counter(old.split("\n")), Counter(new.split("\n"))
-        changed = {line for line, _ in before.items() ^ after.items()}
-        self._removed = {line for line in changed if before[line] > after[line]}
-        self.added = "\n".join(changed - self._removed)
-        self._gone = "\n".join(self._removed)
+        before, after = set(old.split("\n")), set(new.split("\n"))
+        self._removed = before - after
+        self.added, self._gone = "\n".join(after - before), "\n".join(self._removed)
 
     def may_add_references(self) -> bool:
         """Apart from those with a host in their address."""
@@ -38,43 +41,120 @@ class LineChange:
         )
 
     def may_lose_anchors(self) -> bool:
-        underlined = re.findall(r"(?m)^(.++)\n[-=]{2}", self._old) if "\n==" in self._old or "\n--" in self._old else ()
-        return bool(
-            self._hides_lines() or re.search(_DEFINES_ANCHOR, self._gone) or self._removed.intersection(underlined)
-        )
+        old, new = self._old, self._new
+        # Of two equal headings one may go, and then no line is missing.
+        if old.count("#") > new.count("#") or self._hides_lines() or re.search(_DEFINES_ANCHOR, self._gone):
+            return True
+        underlined = re.findall(r"(?m)^(.++)\n[-=]{2}", old) if "\n==" in old or "\n--" in old else ()
+        return not self._removed.isdisjoint(underlined)
 
     def _hides_lines(self) -> bool:
+        """Whether a fence or a comment may have come or gone around other lines."""
+        if "```" in self._new and self._old.count("```") != self._new.count("```"):
+            return True
         changed = f"{self.added}\n{self._gone}"
-        return any(mark in changed for mark in ("```", "~~~", "/*", "*/", "<!--", "-->")) and bool(
-            re.search(_HIDES_LINES, changed)
+        return any(mark in changed for mark in _HIDING_MARKS) and bool(re.search(_HIDES_LINES, changed))
+
+
+class PageScope(Struct, frozen=True):
+    """The pages whose references are looked after."""
+
+    prefixes: tuple[str, ...]
+    """Each of their paths starts with one of these."""
+    covers: Callable[[str], bool] = lambda _: True
+    version_of: Callable[[str], Version | None] = lambda _: None
+
+    def pages(self, tree: Tree) -> list[str]:
+        paths = (path for top in {dirname(prefix) for prefix in self._shortest()} for path in tree.files(top))
+        return sorted({path for path in paths if path.endswith(LINKING_SUFFIXES) and self.covers(path)})
+
+    def grep(self, tree: Tree, pattern: str) -> list[tuple[str, int, str]]:
+        globs = [f"{prefix}*{suffix}" for prefix in self._shortest() for suffix in LINKING_SUFFIXES]
+        return tree.grep(pattern, *globs) if globs else []
+
+    def _shortest(self) -> set[str]:
+        return {
+            own for own in self.prefixes if not any(own != other and own.startswith(other) for other in self.prefixes)
+        }
+
+
+class Losses:
+    """What a change took away, as the words that any reference to it has to hold."""
+
+    def __init__(self) -> None:
+        self.vacated: set[str] = set()
+        """Files that no longer answer to some name or route."""
+        self.reshaped: set[str] = set()
+        """Pages that lost an anchor."""
+        self._names: set[str] = set()
+        self._anchored_names: set[str] = set()
+        self._anchors: set[str] = set()
+
+    def add_names(self, names: Iterable[str]) -> None:
+        for name in _keywords(names):
+            self._names.update((name, name.lower()))
+
+    def add_anchors(self, page: str, names: Iterable[str], anchors: Iterable[str]) -> None:
+        """`names` are those of the page."""
+        self.reshaped.add(page)
+        self._anchored_names.update(_keywords(names))
+        self._anchors.update(map(str.lower, _keywords(anchors)))
+
+    def may_concern(self, address: str) -> bool:
+        path, _, fragment = address.partition("#")
+        if not self._anchors.isdisjoint(_words(fragment)):
+            return True
+        # An index page can be reached by dots and slashes alone.
+        return bool(self._names) and (not path.strip("./") or not _words(path).isdisjoint(self._names))
+
+    def mentioning(self, tree: Tree, scope: PageScope) -> set[str]:
+        """The pages that may refer to any of it. One search finds them, so that no other page is read."""
+        if not self._names and not self._anchors:
+            return set()
+        versions = {scope.version_of(path) for path in (*self.vacated, *self.reshaped)}
+        numbers = {version.number if version else None for version in versions}
+        ways_in = [f"/{basename(version.directory)}/" for version in versions if version]
+        addresses: dict[str, list[str]] = {}
+        pages = set()
+        for path, _, line in scope.grep(tree, self._pattern()):
+            if line not in addresses:
+                found = re.findall(r"""[^\s()<>\[\]"'`=]++""", line)
+                addresses[line] = [address for address in found if address.strip(".") and self.may_concern(address)]
+            if addresses[line] and path not in pages:
+                # Other versions have pages of the same names, and their links mean those unless they lead out.
+                version = scope.version_of(path)
+                is_near = not version or None in numbers or version.number in numbers
+                if is_near or any(_leads_out(address, ways_in) for address in addresses[line]):
+                    pages.add(path)
+        return pages
+
+    def _pattern(self) -> str:
+        if len(self._names) + len(self._anchored_names) > _MOST_ALTERNATIVES:
+            return _LINE_WITH_REFERENCE if self._names else _LINE_WITH_FRAGMENT
+        anchored = [f"{name}[^ #]*#" for name in _spellings(self._anchored_names)]
+        return "|".join(
+            [*_spellings(self._names), *anchored, *([r"\./?#"] if any(map(is_index, self.reshaped)) else [])]
         )
 
 
-def words(text: str) -> set[str]:
+def is_index(path: str) -> bool:
+    """Whether the page may be the one that stands for its directory."""
+    name = without_suffix(basename(path)).lower()
+    return path.endswith(LINKING_SUFFIXES) and name in ("index", "_index", "readme", basename(dirname(path)).lower())
+
+
+def _leads_out(address: str, ways_in: Sequence[str]) -> bool:
+    return address.startswith(("/", "@", "http")) or any(way in f"/{address}" for way in ways_in)
+
+
+def _words(text: str) -> set[str]:
     return set(re.findall(r"[\w-]++", unquote(text).lower()))
 
 
-def keyword(name: str) -> str:
-    """The word that every reference to a file or an anchor of that name has to hold."""
-    return max(re.findall(r"[\w-]++", name), key=len, default="")
-
-
-def pages_naming(tree: Tree, prefixes: Sequence[str], names: Collection[str], anchors: Collection[str]) -> set[str]:
-    """The pages whose paths start with a prefix, and that hold one of these keywords where a reference could."""
-    globs = [f"{prefix}*{suffix}" for prefix in prefixes for suffix in LINKING_SUFFIXES]
-    patterns = [_LINE_WITH_FRAGMENT] if anchors else []
-    if names:
-        patterns += _spellings(names) if len(names) <= _MOST_ALTERNATIVES else [_LINE_WITH_REFERENCE]
-    if not patterns or not globs:
-        return set()
-    wanted, verdicts, pages = {word.lower() for word in (*names, *anchors)}, dict[str, bool](), set()
-    for path, _, line in tree.grep("|".join(patterns), *globs):
-        if line not in verdicts:
-            # A link within its own page is no concern of the pages that were changed.
-            verdicts[line] = not wanted.isdisjoint(words(re.sub(r"\]\(#[^()]*+\)", "", line)))
-        if verdicts[line]:
-            pages.add(path)
-    return pages
+def _keywords(names: Iterable[str]) -> Iterator[str]:
+    """The longest word in the last part of each name."""
+    found = (re.findall(r"[\w-]++", basename(name.rstrip("/"))) for name in names)
+    return (max(words, key=len) for words in found if words)
 
 
 def _spellings(names: Iterable[str]) -> list[str]:

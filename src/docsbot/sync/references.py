@@ -11,10 +11,11 @@ from docsbot.model.paths import glob_prefix
 from docsbot.model.settings import Settings
 from docsbot.model.tree import PatchedTree, Tree
 from docsbot.pages.hypertext import Reference, with_addresses
-from docsbot.site.breaks import DeadReference, PageScope, SiteChange, dead_reference
+from docsbot.site.breaks import DeadReference, SiteChange, dead_reference
 from docsbot.site.generators.base import resolved, without_suffix
 from docsbot.site.site import LINKING_SUFFIXES, open_site, split_address
 from docsbot.site.spelling import respelled
+from docsbot.site.suspects import PageScope
 from docsbot.sync.menus import carry_menus
 from docsbot.sync.references_transfer import Location, Transfer, counterpart, mapped
 
@@ -68,7 +69,7 @@ def keep_whole(
     change = SiteChange(open_site(tree, settings), open_site(patched, settings), changes, {})
     by_path = {path: transfer for transfer in transfers for path in (transfer.target_before.path, transfer.target_path)}
     tops = ("".join(path.partition("/")[:2]) if "/" in path else "" for path in by_path)
-    scope = PageScope.of([*tops, *map(glob_prefix, settings.docs)], lambda _: True)
+    scope = PageScope(tuple({*tops, *map(glob_prefix, settings.docs)}))
     for dead in change.broken(scope):
         blamed = (by_path.get(path or "") for path in (dead.led_to, dead.page, dead.destination.path))
         if (transfer := next(filter(None, blamed), None)) and _is_worse_than_source(dead, transfer, settings):

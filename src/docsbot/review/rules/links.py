@@ -11,10 +11,12 @@ from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.paths import glob_prefix, matches
 from docsbot.review.context import Review
 from docsbot.review.rule import replace, rule
-from docsbot.site.breaks import DeadReference, PageScope, SiteChange, all_dead_references
+from docsbot.site.breaks import DeadReference, SiteChange, all_dead_references
 from docsbot.site.mending import Mender
 from docsbot.site.menus import Menus
 from docsbot.site.site import open_site, split_address
+from docsbot.site.suspects import PageScope
+from docsbot.site.versions import Version
 
 _NO_FILE = Message("{address} leads to no page or file.", "{address} 指向的页面或文件不存在。")
 _FILE_LOST = Message(
@@ -50,6 +52,7 @@ def dead_link(review: Review) -> list[Violation]:
     "error",
     Review,
     Message("A link names a heading or an anchor that its page lacks.", "链接中的标题或锚点在目标页面中不存在。"),
+    "general",
     bad="See [the steps](./install.md#step).",
     good="See [the steps](./install.md#steps).",
 )
@@ -126,15 +129,17 @@ def _has_own_rule(dead: DeadReference, review: Review) -> bool:
 def _scope(review: Review) -> PageScope:
     settings, versions = review.settings, review.site.head
 
+    def version_of(path: str) -> Version | None:
+        return place.version if (place := versions.place(path)) else None
+
     def covers(path: str) -> bool:
-        place = versions.place(path)
-        is_named = not place.version.frozen if place else settings.names_as_docs(path)
+        is_named = not version.frozen if (version := version_of(path)) else settings.names_as_docs(path)
         return is_named and not matches(path, settings.site.generated)
 
     directories = [
         f"{version.directory}/".lstrip("/") for found in versions.sets for version in found if not version.frozen
     ]
-    return PageScope.of([*directories, *map(glob_prefix, (*settings.docs, *settings.review.pages))], covers)
+    return PageScope((*directories, *map(glob_prefix, (*settings.docs, *settings.review.pages))), covers, version_of)
 
 
 def _copied_from(review: Review) -> dict[str, list[str]]:

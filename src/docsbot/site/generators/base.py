@@ -20,14 +20,15 @@ class Destination(Struct, frozen=True):
     """The file, or where it was looked for."""
     state: Literal["found", "missing", "unsure"]
     """`unsure` is missing from the tree, at a place that the build may fill."""
-    is_route: bool = False
-    """It was looked for at an address of the site, where a redirect would do as well as a page."""
+    route: str | None = None
+    """The address that it was looked for at, where a redirect would do as well as a page."""
 
 
 class Generator:
     """One site in a tree. A route is an address below the site's own, with no slash before it."""
 
     ignores_anchor_case: ClassVar[bool] = False
+    has_labels: ClassVar[bool] = False
 
     def __init__(self, tree: Tree, root: str, configuration: str | None) -> None:
         """`root` is the directory that the generator runs in."""
@@ -70,6 +71,10 @@ class Generator:
     def anchors(self, page: Hypertext) -> list[str]:
         return [*heading_anchors(page.headings, github_slug, has_explicit_ids=False), *page.ids]
 
+    def other_spellings(self, path: str, page: Hypertext) -> list[str]:
+        """What a link may write for the page's anchors, although the built page has no such id."""
+        return []
+
     def has_anchor_elsewhere(self, anchor: str, page: str) -> bool:
         """Whether a link from `page` works although its destination lacks the anchor."""
         return False
@@ -93,14 +98,14 @@ class Generator:
     def menu_syntax(self, path: str) -> MenuSyntax | None:
         return None
 
-    def file(self, *paths: str, is_route: bool = False) -> Destination | None:
+    def file(self, *paths: str) -> Destination | None:
         """The first of the files that is there. What lies beyond a link or a submodule cannot be known."""
         for path in paths:
             if self.tree.kind(path) == "file":
                 return Destination(path, "found")
         if not paths or any(map(self._is_out_of_sight, paths)):
             return None
-        return Destination(paths[0], "missing", is_route)
+        return Destination(paths[0], "missing")
 
     def page_at(self, route: str, directory: str, guesses: Iterable[str]) -> str | None:
         """The page below `directory` with that route. A right guess at its file saves looking at all the others."""

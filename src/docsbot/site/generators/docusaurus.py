@@ -53,14 +53,19 @@ class Docusaurus(Generator):
         return read_mdx(text)
 
     def anchors(self, page: Hypertext) -> list[str]:
-        anchors = heading_anchors(page.headings, github_slug)
-        return [*anchors, *page.ids]
+        """A heading of the first level takes its turn in the numbering, but gets no id."""
+        named = zip(page.headings, heading_anchors(page.headings, github_slug), strict=True)
+        return [*(anchor for (level, _), anchor in named if level > 1), *page.ids]
+
+    def other_spellings(self, path: str, page: Hypertext) -> list[str]:
+        """A link to the page's title finds no id, but lands at the title all the same."""
+        return heading_anchors([heading for heading in page.headings[:1] if heading[0] == 1], github_slug)
 
     def identity(self, path: str) -> str:
         place = self._place(path)
         if not place or not path.endswith(_PAGES):
             return path
-        return join(place[0].directories[0], self._slug(*place, {}).rstrip("/"))
+        return join(place[0].directories[0], self._slug(*place, {}).strip("/")).rstrip("/")
 
     def is_partial(self, path: str) -> bool:
         place = self._place(path)
@@ -121,7 +126,7 @@ class Docusaurus(Generator):
         # The build does not check a full address, and one for a page that is yet to be released will come true.
         coming = (each for each in self._config.versions if each.is_current and each.locale == place[0].locale)
         is_coming = any(self._page_at(each, join(each.route, place[1])) for each in coming)
-        return Destination(found.path, "unsure", is_route=True) if is_coming else found
+        return Destination(found.path, "unsure", route) if is_coming else found
 
     def _served(self, route: str) -> Destination | None:
         route = bare_route(route)
@@ -139,7 +144,7 @@ class Docusaurus(Generator):
             return None
         # Other plugins serve whatever is outside the docs, and a site that is only docs has them in between.
         is_docs = bool(fitting) and fitting[0].route != fitting[0].locale
-        return self._absent(fitting[0], route) if is_docs else Destination(route, "unsure", is_route=True)
+        return self._absent(fitting[0], route) if is_docs else Destination(route, "unsure", route)
 
     @cached_property
     def _by_sidebar(self) -> dict[str, DocsVersion]:
@@ -249,8 +254,10 @@ class Docusaurus(Generator):
         if not self.file(path := join(version.directories[0], rest)):
             return None
         # A category's index and the lists of tags are made by the build, and so are versions kept elsewhere.
-        is_made = re.match(r"(?:category|tags|v?\d[\d.x]*+)(?:/|$)", rest) or rest in self._category_slugs(version)
-        return Destination(path, "unsure" if is_made else "missing", is_route=True)
+        first = rest.partition("/")[0]
+        is_archived = re.fullmatch(r"v?\d[\d.x]*+", first) and not version.directories[0].endswith(f"/version-{first}")
+        is_made = first in ("category", "tags") or is_archived or rest in self._category_slugs(version)
+        return Destination(path, "unsure" if is_made else "missing", route)
 
     def _category_slugs(self, version: DocsVersion) -> set[str]:
         files = [path for path in self.tree.files(version.directories[-1]) if "/_category_." in path]

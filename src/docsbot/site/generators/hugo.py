@@ -8,7 +8,7 @@ from typing import Any
 
 from docsbot.model.paths import join
 from docsbot.pages.data import flag, front_matter, items, string, table
-from docsbot.pages.dialects import read_hugo
+from docsbot.pages.dialects import DASH, read_hugo
 from docsbot.pages.hypertext import Hypertext, ReferenceKind
 from docsbot.pages.slugs import heading_anchors, hugo_slug
 from docsbot.site.generators.base import Destination, Generator, below, resolved, resolved_route, without_suffix
@@ -40,6 +40,10 @@ class Hugo(Generator):
     def anchors(self, page: Hypertext) -> list[str]:
         return [*heading_anchors(page.headings, lambda text: hugo_slug(text.strip())), *page.ids]
 
+    def other_spellings(self, path: str, page: Hypertext) -> list[str]:
+        """Older releases, and sites without the typographer, keep two hyphens as they are."""
+        return heading_anchors(page.headings, lambda text: hugo_slug(text.strip().replace(DASH, "-")))
+
     def identity(self, path: str) -> str:
         return re.sub(r"(?:/_?index)?\.(?:md|markdown)$", "", path)
 
@@ -65,7 +69,9 @@ class Hugo(Generator):
         if not (place := self._place(page)):
             return None
         if kind == "document":
-            return self._referred(address, page, place[0])
+            found = self._referred(address, page, place[0])
+            is_unsure = found and found.state == "missing" and self._config.is_assembled
+            return Destination(found.path, "unsure") if found and is_unsure else found
         hooks = self._config.resolves_files if kind != "html" else False
         as_file = self._referred(address, page, place[0]) if hooks is not False else None
         if as_file and as_file.state == "found" and hooks:
@@ -100,7 +106,8 @@ class Hugo(Generator):
             return None
         # Themes, modules and taxonomies add routes of their own, but hardly within the site's sections.
         is_ours = is_relative or any(self.tree.kind(join(content.directory, section)) for content, _ in contents)
-        return Destination((files or static)[0], "missing" if is_ours and contents else "unsure", is_route=True)
+        is_sure = is_ours and contents and not self._config.is_assembled
+        return Destination((files or static)[0], "missing" if is_sure else "unsure", route)
 
     def _place(self, path: str) -> tuple[HugoContent, str] | None:
         """The content that the file belongs to, and its path there without its language."""

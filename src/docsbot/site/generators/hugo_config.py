@@ -31,6 +31,8 @@ class HugoConfig(Struct, frozen=True):
     """Those of the default language come first."""
     static_directories: tuple[str, ...]
     sections_with_permalinks: frozenset[str]
+    is_assembled: bool
+    """Whether mounts lay several sources of pages over each other."""
     has_ugly_urls: bool
     keeps_case: bool
     resolves_files: bool | None
@@ -56,6 +58,7 @@ def read_config(tree: Tree, root: str, path: str | None) -> HugoConfig:
         contents=contents,
         static_directories=tuple(resolved(root, string(name)) for name in static) or (join(root, "static"),),
         sections_with_permalinks=frozenset(key for value in (permalinks, *permalinks.values()) for key in table(value)),
+        is_assembled=len(contents) > len({content.language for content in contents}),
         has_ugly_urls=flag(config.get("uglyurls")),
         keeps_case=flag(config.get("disablepathtolower")),
         resolves_files=_resolves_files(tree, root, config),
@@ -77,7 +80,8 @@ def _contents(config: dict[str, Any], mounts: list[dict[str, Any]], root: str) -
     for language, options in languages.items():
         prefix = language if language != default or flag(config.get("defaultcontentlanguageinsubdir")) else ""
         for mount in mounted:
-            if mount.get("lang", language) == language:
+            matrix = table(table(mount.get("sites")).get("matrix"))
+            if language in items(mount.get("lang") or matrix.get("languages") or language):
                 route = join(prefix, mount["target"].partition("/")[2]).strip("/")
                 yield HugoContent(resolved(root, string(mount.get("source"))), language, route)
         if not mounted:
@@ -99,4 +103,5 @@ def _resolves_files(tree: Tree, root: str, config: dict[str, Any]) -> bool | Non
         return True
     # Hugo turns its own hook on for a site in several languages. Docsy, the usual theme for docs, brings none.
     unseen = [folder for folder in folders if tree.kind(folder) != "directory" and "docsy" not in folder]
-    return None if unseen or len(table(config.get("languages"))) > 1 else False
+    may_be_embedded = len(table(config.get("languages"))) > 1 and hook.get("useembedded") != "never"
+    return None if unseen or may_be_embedded else False

@@ -3,6 +3,8 @@
 import re
 from posixpath import dirname
 
+from msgspec.structs import replace
+
 from docsbot.model.paths import IMAGE_SUFFIXES, PAGE_SUFFIXES, join
 from docsbot.pages.hypertext import Hypertext, ReferenceKind
 from docsbot.pages.markdown_links import read_markdown
@@ -22,13 +24,14 @@ class PlainMarkdown(Generator):
     def read(self, path: str, text: str) -> Hypertext:
         page = read_rst(text) if path.endswith(".rst") else read_markdown(text)
         templates = re.findall(r"\{[{%].*+", text) if "{% " in text else []
-        macros = frozenset([*page.macros, *templates, *filter(None, [self.configuration])])
-        labels = (*page.ids, *map(docutils_slug, page.ids)) if path.endswith(".rst") else page.ids
-        return Hypertext(page.references, page.headings, labels, macros)
+        return replace(page, macros=frozenset([*page.macros, *templates, *filter(None, [self.configuration])]))
 
-    def anchors(self, page: Hypertext) -> list[str]:
-        # A forge shows `{#id}` as text, but whoever writes one publishes the page somewhere that reads it.
-        return list(dict.fromkeys([*super().anchors(page), *heading_anchors(page.headings, github_slug)]))
+    def other_spellings(self, path: str, page: Hypertext) -> list[str]:
+        """A forge shows `{#id}` as text, but whoever writes one publishes the page somewhere that reads it."""
+        return [
+            *heading_anchors(page.headings, github_slug),
+            *map(docutils_slug, page.ids if path.endswith(".rst") else ()),
+        ]
 
     def follow(self, kind: ReferenceKind, address: str, page: str) -> Destination | None:
         path = resolved("" if address.startswith("/") else dirname(page), address)

@@ -6,6 +6,8 @@ from functools import cached_property
 from posixpath import dirname
 from typing import Any
 
+from msgspec.structs import replace
+
 from docsbot.model.paths import join
 from docsbot.pages.data import flag, items, mapping, string, table
 from docsbot.pages.dialects import read_python_markdown
@@ -51,7 +53,8 @@ class MkDocs(Generator):
         return below(self._docs, path) is not None or path == self.configuration
 
     def read(self, path: str, text: str) -> Hypertext:
-        return read_python_markdown(text)
+        page = read_python_markdown(text)
+        return replace(page, macros=page.macros | {"hooks"}) if "hooks" in self._config else page
 
     def anchors(self, page: Hypertext) -> list[str]:
         toc = _by_name(self._config.get("markdown_extensions")).get("toc", {})
@@ -110,11 +113,11 @@ class MkDocs(Generator):
             return found
         # A host may put a language or a version first, and then the rest is another build's.
         is_ours = is_relative or self.tree.kind(join(self._docs, route.strip("/").partition("/")[0]))
-        return Destination(path, "missing" if is_ours and found.state != "unsure" else "unsure", is_route=True)
+        return Destination(path, "missing" if is_ours and found.state != "unsure" else "unsure", route)
 
     def _source(self, *paths: str) -> Destination | None:
         found = self.file(*paths)
-        may_be_made = "INHERIT" in self._config or not self._plugins.keys() <= set(_PLUGINS_THAT_ADD_NO_FILES)
+        may_be_made = self._config.keys() & {"INHERIT", "hooks"} or self._plugins.keys() - _PLUGINS_THAT_ADD_NO_FILES
         return Destination(found.path, "unsure") if found and found.state == "missing" and may_be_made else found
 
 

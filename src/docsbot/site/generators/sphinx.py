@@ -4,7 +4,9 @@ import ast
 import re
 from contextlib import suppress
 from functools import cached_property
-from posixpath import dirname
+from posixpath import dirname, splitext
+
+from msgspec.structs import replace
 
 from docsbot.model.paths import join
 from docsbot.pages.data import items, mapping, string, table
@@ -33,6 +35,8 @@ _MADE_BY_THE_BUILD = (
 
 
 class Sphinx(Generator):
+    has_labels = True
+
     @cached_property
     def _config(self) -> dict[str, object]:
         """The plain assignments in `conf.py`."""
@@ -71,13 +75,15 @@ class Sphinx(Generator):
     def read(self, path: str, text: str) -> Hypertext:
         page = read_rst(text) if path.endswith(".rst") else read_myst(text)
         entries = menu.references if "toctree" in text and (menu := TOCTREES.read(text)) else ()
-        # A link in Markdown may also spell a heading as MyST does, or a label as it is written.
-        spellings = (*heading_anchors(page.headings, github_slug), *page.ids) if path.endswith(".md") else ()
-        ids = (*map(docutils_slug, page.ids), *spellings)
-        return Hypertext((*page.references, *entries), page.headings, ids, page.macros)
+        return replace(page, references=(*page.references, *entries))
 
     def anchors(self, page: Hypertext) -> list[str]:
-        return list(dict.fromkeys(filter(None, [*(docutils_slug(text) for _, text in page.headings), *page.ids])))
+        names = (*(text for _, text in page.headings), *page.ids)
+        return list(dict.fromkeys(filter(None, map(docutils_slug, names))))
+
+    def other_spellings(self, path: str, page: Hypertext) -> list[str]:
+        """MyST turns a heading spelled as on GitHub, or a label as it is written, into the id."""
+        return [*heading_anchors(page.headings, github_slug), *page.ids] if path.endswith(".md") else []
 
     def has_anchor_elsewhere(self, anchor: str, page: str) -> bool:
         # Docutils numbers what it cannot name, and in MyST `#label` finds a label on any page.
@@ -111,14 +117,23 @@ class Sphinx(Generator):
         if kind == "html" or address.endswith((".html", "/")):
             route = self.route(page)
             return None if route is None or address.startswith("/") else self.at(resolved_route(route, address))
-        found = self._source(path, *(path + suffix for suffix in _PAGES))
-        if not found or found.state == "found" or path.endswith(_PAGES) or kind == "entry":
+        return self._document(kind, address, path)
+
+    def _document(self, kind: ReferenceKind, address: str, path: str) -> Destination | None:
+        files = [path + suffix for suffix in _PAGES]
+        found = self._source(*files) if kind == "document" else self._source(path, *files)
+        if not found or found.state == "found":
             return found
-        # MyST takes any other word for a label, and intersphinx finds documents in other projects.
-        is_sure = (
-            "/" in address if kind == "link" else "sphinx.ext.intersphinx" not in items(self._config.get("extensions"))
-        )
-        return found if is_sure else Destination(path, "unsure")
+        if kind == "link":
+            # MyST takes a name without a suffix for a label, which may be another project's.
+            if defined := self._labels.get(address.lower()):
+                return Destination(defined, "found")
+            is_sure = address.startswith((".", "/")) or bool(splitext(address)[1])
+        else:
+            # Extensions write whole directories of pages, and intersphinx finds documents in other projects.
+            is_foreign = kind == "document" and "sphinx.ext.intersphinx" in items(self._config.get("extensions"))
+            is_sure = bool(self.tree.kind(dirname(path))) and (address.startswith((".", "/")) or not is_foreign)
+        return found if is_sure else Destination(found.path, "unsure")
 
     def at(self, route: str) -> Destination | None:
         path = resolved(self.root, bare_route(route))
@@ -128,7 +143,7 @@ class Sphinx(Generator):
             return found
         # A host may put a language or a version first, and then the rest is another build's.
         is_ours = "/" not in route or self.tree.kind(join(self.root, route.partition("/")[0]))
-        return Destination(found.path, found.state if is_ours else "unsure", is_route=True)
+        return Destination(found.path, found.state if is_ours else "unsure", route)
 
     def _source(self, *paths: str) -> Destination | None:
         found = None if paths[0].startswith("..") else self.file(*paths)

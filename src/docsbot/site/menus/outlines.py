@@ -75,7 +75,7 @@ def _read_list(text: str) -> MenuItem:
 
 def _read_toctrees(text: str) -> MenuItem:
     positions = Positions(text)
-    directives = {found.line for found in parse_rst(text.split("\n")).directives if found.name == "toctree"}
+    directives = {found.line for found in parse_rst(masked(text).split("\n")).directives if found.name == "toctree"}
     directives |= {positions.of(found.start())[0] for found in myst_directives(text) if found[1] == "toctree"}
     groups = [
         # A toctree starts within its first line, so that it is never copied or removed as a whole.

@@ -47,8 +47,10 @@ class SidebarSyntax(Struct, frozen=True):
         before, after = text[: item.start], text[item.end :]
         if comma := re.match(r"\s*+,[ \t]*+", after):
             after = after[comma.end() :]
-            is_alone = before.rstrip(" \t").endswith("\n") and after.startswith("\n")
-            return before.rstrip(" \t") + after[1:] if is_alone else before + after
+            rest_of_line = re.match(r"(?://.*+)?\n", after)
+            if rest_of_line and before.rstrip(" \t").endswith("\n"):
+                return before.rstrip(" \t") + after[rest_of_line.end() :]
+            return before + after
         kept = before.rstrip()
         # A line comment would swallow what follows it on its line.
         return (
