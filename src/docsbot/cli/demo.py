@@ -1,4 +1,4 @@
-"""Take a tour: build a small repository from a bundled example, then check and sync a change in it."""
+"""Take a tour: build a small repository from a bundled example, then check, fix, sync and backport a change in it."""
 
 import shutil
 import tempfile
@@ -13,18 +13,21 @@ from docsbot.model.messages import Language, Message
 from docsbot.model.settings import SETTINGS_FILE
 
 _EXAMPLE = Path(__file__).parent / "example"
-_SETTINGS = "extends: ascend\nlanguage: {language}\nversions:\n  dirs: [docs/pytorch_*]\n"
+_SETTINGS = "extends: ascend\nlanguage: {language}\nversions:\n  dirs: [{versions}]\n"
 
-_EDIT = Message(
-    "An author edits the support pages of 2.13, and forgets 2.11 and 2.12.",
-    "作者修改了 2.13 的支持列表，却忘了 2.11 和 2.12。",
+_CHECK = Message(
+    "An author edits the support pages of 2.13 only, and renames a heading that another page links to.",
+    "作者只修改了 2.13 的支持列表，还改了一个被其他页面引用的标题。",
 )
-_STEPS = (
-    ("check", 1, Message("The check names the versions that lag.", "检查指出了未同步的版本。")),
-    ("sync", 0, Message("Sync carries each edit by API and by field.", "同步按 API、按字段复制每处修改。")),
-    ("check", 0, Message("Now only the evidence is left to give.", "现在只差测试依据了。")),
+_FIX = Message("Fix mends the link.", "fix 会修正这个链接。")
+_SYNC = Message(
+    "Sync carries each edit by API and by field, so each version keeps its own dtypes and links.",
+    "sync 按 API、按字段同步修改，各版本原有的数据类型和链接保持不变。",
 )
-_KEPT = Message("Each version kept its own dtypes and links.", "各版本保留了自己的数据类型和链接。")
+_BACKPORT = Message(
+    "A release branch keeps its pages in another place, and as tables. Backport finds the entry there.",
+    "发布分支上的页面在另一个目录，格式也是表格。backport 照样能找到对应的条目。",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,37 +43,46 @@ def run(options: Namespace) -> int:
     with ExitStack() as stack:
         directory = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()), "example")
         repository = _build(directory, options.language)
-        _announce(_EDIT, options.language, "git diff main")
-        _print_edits(repository, "main")
-        as_expected = True
-        for command, status, explanation in _STEPS:
-            _announce(explanation, options.language, f"docsbot {command}")
-            as_expected &= main([command, "--repo", str(directory), "--base", "main"]) == status
-            if command == "sync":
-                _announce(_KEPT, options.language, "git diff docs/pytorch_2-11-0")
-                _print_edits(repository, "--", "docs/pytorch_2-11-0")
-    return int(not as_expected)
+
+        def step(explanation: Message, command: str, *unshown: str) -> int:
+            print(f"\n# {explanation.format(options.language)}\n$ docsbot {command}")
+            return main([*command.split(), "--repo", str(directory), *unshown])
+
+        statuses = [step(_CHECK, "check", "--base", "main"), step(_SYNC, "sync", "--base", "main")]
+        _print_edits(repository, "docs/pytorch_2-11-0/torch.md")
+        statuses.append(step(_FIX, "fix", "--base", "main"))
+        repository.commit_all("Sync the versions")
+        repository.switch("release", "release")
+        statuses.append(step(_BACKPORT, "backport main..synced"))
+        _print_edits(repository, "docs")
+        repository.commit_all("Support more APIs")
+        repository.switch("synced", "synced")
+    return int(statuses != [1, 0, 0, 0])
 
 
 def _build(directory: Path, language: Language) -> ScratchRepository:
-    shutil.copytree(_EXAMPLE / "before", directory, copy_function=shutil.copyfile)
-    (directory / SETTINGS_FILE).write_text(_SETTINGS.format(language=language))
+    directory.mkdir(parents=True)
     repository = ScratchRepository(directory)
-    repository.commit_all("List the supported APIs")
+
+    def commit(example: str, versions: str, message: str) -> None:
+        shutil.copytree(_EXAMPLE / example, directory, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        (directory / SETTINGS_FILE).write_text(_SETTINGS.format(language=language, versions=versions))
+        repository.commit_all(message)
+
+    commit("release", "docs/apis/pytorch_*", "List the supported APIs")
+    repository.switch("release")
+    repository.switch("main")
+    shutil.rmtree(directory / "docs")
+    commit("before", "docs/pytorch_*", "Move the pages, and add versions")
     repository.switch("more-support")
-    shutil.copytree(_EXAMPLE / "edited", directory, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    repository.commit_all("Support more APIs")
+    commit("edited", "docs/pytorch_*", "Support more APIs")
+    repository.switch("synced")
     return repository
 
 
-def _announce(explanation: Message, language: Language, command: str) -> None:
-    print(f"\n# {explanation.format(language)}\n$ {command}\n")
-
-
-def _print_edits(repository: ScratchRepository, *arguments: str) -> None:
-    lines = repository.diff(*arguments)
+def _print_edits(repository: ScratchRepository, path: str) -> None:
+    print(f"\n$ git diff {path}")
     print(
-        "\n".join(
-            line.removeprefix("+++ b/") for line in lines if line.startswith(("+", "-")) and not line.startswith("--- ")
-        )
+        *(line for line in repository.diff("--", path) if line[:1] in "+-" and line[:4] not in ("+++ ", "--- ")),
+        sep="\n",
     )

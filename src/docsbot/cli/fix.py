@@ -7,6 +7,7 @@ from docsbot.cli.options import add_change_options
 from docsbot.cli.review_options import add_review_options, open_reviewed, review_inputs
 from docsbot.git import WorkTree
 from docsbot.model.messages import Message
+from docsbot.render.causes import grouped, size
 from docsbot.review.check import check
 from docsbot.review.fix import plan_fix, unfixed
 
@@ -37,6 +38,7 @@ def run(options: Namespace) -> int:
         print(reason.render(settings.language))
     if not patch.fixed and not patch.declined:
         print(NOTHING.format(settings.language))
-    if left := unfixed(findings, patch):
-        print(LEFT.format(settings.language, count=len(left)))
+    left = unfixed(findings, patch)
+    if count := size(grouped(left)):
+        print(LEFT.format(settings.language, count=count))
     return int(bool(patch.declined) or any(finding.severity == "error" for finding in left))

@@ -41,6 +41,7 @@ def render_terminal(report: Report, *, colour: bool) -> str:
     sections: list[Sequence[str]] = [
         list(table_lines(table(report), report)) for table in (edit_table, mapping_table, grid_table)
     ]
+    listed: list[str] = []
     for group in grouped(report.findings):
         first = group[0]
         message = printable(first.message.render(language))
@@ -49,7 +50,8 @@ def render_terminal(report: Report, *, colour: bool) -> str:
         lines += [f"  {place}" for place in list(dict.fromkeys(map(_place, group)))[1:]]
         if first.suggestion is not None:
             lines += [paint("new", f"  + {printable(line)}") for line in first.suggestion.split("\n")]
-        sections.append(lines)
+        listed += lines
+    sections.append(listed)
     for steps, apis in next_steps(report).items():
         sections.append([_DO_ONE.format(language, apis=some(apis, language)), *(f"  - {step}" for step in steps)])
     sections.append(notices(report))

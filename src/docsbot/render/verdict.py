@@ -10,6 +10,7 @@ from docsbot.render.causes import Group, grouped, size
 _NO_DOCS = Message("This change touches no docs.", "本次变更不涉及文档。")
 _CHANGES_NEEDED = Message("Changes needed: {problems}.", "需要修改：{problems}。")
 _ERRORS = Counted("{count} errors", "{count} 处错误", "one error")
+_OTHER_ERRORS = Counted("{count} other errors", "{count} 处其他错误", "one other error")
 _KINDS: dict[Tag, Counted] = {
     "differs": Counted("{count} copies differ", "{count} 处内容在各版本间不一致", "one copy differs"),
     "mirror": Counted(
@@ -55,7 +56,7 @@ def _problems(errors: Sequence[Group]) -> Iterator[Text]:
     kinds = [next((kind for tag, kind in _KINDS.items() if tag in group[0].tags), _ERRORS) for group in errors]
     for kind in (*_KINDS.values(), _ERRORS):
         if count := size([group for group, own in zip(errors, kinds, strict=True) if own is kind]):
-            yield kind.of(count)
+            yield (_OTHER_ERRORS if kind is _ERRORS and len(set(kinds)) > 1 else kind).of(count)
 
 
 def _without_errors(report: Report, groups: Sequence[Group]) -> Iterator[Text]:
