@@ -168,6 +168,12 @@ def test_a_title_underlined_with_tildes_starts_no_fence():
     assert said("Ops\n~~~~\n\n" + grid(HEADER, ("moo", "✅", ""))) == [("moo", {"": True})]
 
 
+@every_shape
+def test_a_table_in_a_fence_is_an_example_and_one_after_it_is_not(shape):
+    example, real = (shape(HEADER, (name, "✅", "")) for name in ("baa", "moo"))
+    assert said(f"````\n{example}````\n\n{real}") == [("moo", {"": True})]
+
+
 def test_a_row_knows_the_tab_that_it_is_in():
     page = parse("## Ops\n\n" + "\n".join(shape(HEADER, ("moo", "✅", "")) for shape in (pipe, tabbed)))
     assert [page.table_title(index) for index in page.entry_indexes] == ["Ops", "Board"]

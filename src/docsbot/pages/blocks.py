@@ -226,7 +226,7 @@ def _roles(line: str, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 def _rows_from(stretch: str, end: int) -> Iterator[str]:
-    while line := re.compile(r"\n([^|\n]*+\|.*)").match(stretch, end):
+    while (line := re.compile(r"\n([^|\n]*+\|.*)").match(stretch, end)) and not is_delimiter_row(line[1]):
         yield line[1]
         end = line.end()
 

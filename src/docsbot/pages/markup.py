@@ -17,6 +17,7 @@ _OPAQUE = (
     r"(?:\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+(?=\n|\Z)|(?(quoted)(?=\n(?![ \t]*+>))|(?!))|\Z)|<!--.*?(?:-->|\Z))"
 )
 COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
+SUPERSCRIPT = r"<sup>((?:(?!</?sup>).)*+)</sup>"
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\(((?:[^()]|\([^()]*+\))*+)\)")
 WORD = re.compile(r"&#?\w{1,32};|[A-Za-z0-9_\u00c0-\u024f\u0370-\u052f]+|\S")
 
@@ -114,8 +115,8 @@ def plain(text: str) -> str:
 
 def label_text(text: str) -> str:
     """What a reader sees of a header cell or of a name, on one line and without its footnote."""
-    text = re.sub(r"<sup>.*?</sup>|<!--.*?-->|\[\^[^\]]*+\]| ?\[[#*0-9][\w-]*+\]_|[†‡¹²³⁰⁴-⁹]++$", "", text)
-    return " ".join(plain(re.sub(r"\[([^\]]++)\]\[[^\]]*+\]", r"\1", re.sub("<br ?/?>", " ", text))).split())
+    text = re.sub(rf"{SUPERSCRIPT}|{COMMENT}|\[\^[^\][]*+\]| ?\[[#*0-9][\w-]*+\]_|[†‡¹²³⁰⁴-⁹]{{1,3}}$", "", text)
+    return " ".join(plain(re.sub(r"\[([^\][]++)\]\[[^\][]*+\]", r"\1", re.sub("<br ?/?>", " ", text))).split())
 
 
 def words(text: str) -> Counter[str]:

@@ -51,7 +51,9 @@ def as_markdown(value: str, syntax: Syntax) -> str:
         return value.strip()
     value = " ".join(value.split())
     if syntax == "html":
-        return re.sub(r"""(?i)<a\b[^<>]*?\bhref=["']([^"'<>]*+)["'][^<>]*+>(.*?)</a>""", r"[\2](\1)", value)
+        return re.sub(
+            r"""(?i)<a\b[^<>]*?\bhref=["']([^"'<>]*+)["'][^<>]*+>((?:(?!</?a\b).)*+)</a>""", r"[\2](\1)", value
+        )
     value = re.sub(r"(?<!`)`([^`<]+?) ?<([^`>]++)>`__?", r"[\1](\2)", value)
     return re.sub(r"``([^`]++)``|(?::[\w:]+:)?`[~!]?([^`<]+?)(?: ?<[^`>]*+>)?`_{0,2}", r"`\1\2`", value)
 

@@ -6,13 +6,13 @@ from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
-from docsbot.pages.markup import is_left_open, masked
+from docsbot.pages.markup import masked
 from docsbot.pages.rows import GRID_BORDER, Syntax, as_markdown, html_tags, split_cells
 
-_MOST_SPANNED = 100
+_MOST_COLUMNS = 200
 _START = (
     r"(?im)(?P<html><table\b[^<>]*+>)"
-    r"|^ *+(?:(?P<grid>\+-[-+]*+ *+$)|\.\. +list-table::|[:`]{3,}+\{list-table\})"
+    r"|^ *+(?:(?P<grid>\+-[-+]*+ *+$)|\.\. +list-table::|:{3,}+\{list-table\})"
 )
 
 
@@ -31,23 +31,33 @@ class Table(Struct, frozen=True):
     rows: list[TableRow]
 
 
-Spans = list[tuple[int, int]]
+Extent = tuple[list[tuple[int, int]], int, int]
+"""Where each row of a table starts and ends, how many rows are its header, and where the table ends."""
 
 
 def find_tables(text: str) -> Iterator[Table]:
     """In the order of the page. A table within another one is a part of its cell."""
-    # What underlines a title in reStructuredText is no code fence.
-    text = re.sub(r"(?m)(?<=\S\n)([~`])\1{3,}+$", lambda found: "-" * len(found[0]), text)
-    visible, end = masked(text), 0
-    for found in re.finditer(_START, text):
-        is_fence = found[0].lstrip().startswith("`") and not is_left_open(text[: found.start()])
-        if found.start() < end or (visible[found.start()] == "\0" and not is_fence) or _is_literal(text, found):
-            continue
-        syntax: Syntax = "html" if found["html"] else "grid" if found["grid"] else "list"
-        spans, header_rows = {"html": _html, "grid": _grid, "list": _list}[syntax](text, found)
-        if rows := _laid_out(text, spans, syntax):
-            end = spans[-1][1]
-            yield Table(syntax, rows[:header_rows], rows[header_rows:])
+    text = _without_false_fences(text)
+    end = 0
+    for found in re.finditer(_START, masked(text)):
+        if found.start() >= end and not _is_literal(text, found):
+            syntax: Syntax = "html" if found["html"] else "grid" if found["grid"] else "list"
+            spans, header_rows, end = {"html": _html, "grid": _grid, "list": _list}[syntax](text, found)
+            if rows := _laid_out(text, spans, syntax):
+                yield Table(syntax, rows[:header_rows], rows[header_rows:])
+
+
+def _without_false_fences(text: str) -> str:
+    """The text, at the same length, with other marks for a title's tildes and for MyST's fence around a table."""
+
+    def underlined(found: re.Match[str]) -> str:
+        return f"{found[1]}\n{'-' * len(found[2])}" if len(found[2]) >= len(found[1]) else found[0]
+
+    def with_colons(found: re.Match[str]) -> str:
+        return ":" * len(found[1]) + found[2] + ":" * len(found[3])
+
+    text = re.sub(r"(?m)(?:\A|(?<=\n\n))(.++)\n(~{3,}+)$", underlined, text)
+    return re.sub(r"(?s)(?<!`)(`{3,}+)(\{list-table\}.*?)(\1|\Z)", with_colons, text)
 
 
 def _is_literal(text: str, start: re.Match[str]) -> bool:
@@ -58,9 +68,9 @@ def _is_literal(text: str, start: re.Match[str]) -> bool:
     return bool(re.match(r"\.\. +(?:code|sourcecode|parsed-literal)|\.\.(?!.*::)|(?!\.\. ).*::$", parent))
 
 
-def _html(text: str, start: re.Match[str]) -> tuple[Spans, int]:
-    spans = []
-    for tag, following in pairwise([*html_tags("tr|thead|tbody|tfoot", text, start.end()), None]):
+def _html(text: str, start: re.Match[str]) -> Extent:
+    spans, tags = [], list(html_tags("tr|thead|tbody|tfoot", text, start.end()))
+    for tag, following in pairwise([*tags, None]):
         if tag and not tag[1]:
             is_closed = following and following[1] and following[2].lower() == "tr"
             stop = (following.end() if is_closed else following.start()) if following else len(text)
@@ -70,10 +80,10 @@ def _html(text: str, start: re.Match[str]) -> tuple[Spans, int]:
                 spans.append((begin, begin + len(text[begin:stop].rstrip())))
     # A second row of headers names the columns under a group. A lone header cell is the title of some rows.
     more = takewhile(lambda row: row.count("<th") > 1 and "<td" not in row, (text[a:b].lower() for a, b in spans[1:]))
-    return spans, 1 + len(list(more))
+    return spans, 1 + len(list(more)), tags[-1].end() if tags and tags[-1][2].lower() == "table" else len(text)
 
 
-def _grid(text: str, start: re.Match[str]) -> tuple[Spans, int]:
+def _grid(text: str, start: re.Match[str]) -> Extent:
     """Each row ends with the border below it, and the first begins with the border above."""
     spans, begin, end, header_rows = [], start.start(), start.end(), 1
     while line := re.compile(r"\n[ \t]*+[+|].*").match(text, end):
@@ -81,17 +91,18 @@ def _grid(text: str, start: re.Match[str]) -> tuple[Spans, int]:
         if re.fullmatch(GRID_BORDER, line[0][1:]):
             spans.append((begin, end))
             begin, header_rows = end + 1, len(spans) if "+=" in line[0] else header_rows
-    return spans + [(begin, end)] * (begin < end), header_rows
+    return spans + [(begin, end)] * (begin < end), header_rows, end
 
 
-def _list(text: str, start: re.Match[str]) -> tuple[Spans, int]:
+def _list(text: str, start: re.Match[str]) -> Extent:
     indent = len(start[0]) - len(start[0].lstrip())
-    closing = rf"\n {{0,{indent}}}\S" if ".." in start[0] else r"\n *+[:`]{3}"
+    closing = rf"\n {{0,{indent}}}\S" if ".." in start[0] else r"\n *+:::"
     end = found.start() if (found := re.compile(closing).search(text, start.end())) else len(text)
     bullets = list(re.compile(r"(?m)^( *+)[-*+](?!\S)").finditer(text, start.end(), end))
     begins = [bullet.start() for bullet in bullets if len(bullet[1]) <= len(bullets[0][1])]
     count = re.compile(r"header-rows: *+([1-9])").search(text, start.end(), begins[0] if begins else end)
-    return [(a, a + len(text[a:b].rstrip())) for a, b in pairwise([*begins, end])], int(count[1]) if count else 1
+    spans = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise([*begins, end])]
+    return spans, int(count[1]) if count else 1, end
 
 
 def _laid_out(text: str, spans: Sequence[tuple[int, int]], syntax: Syntax) -> list[TableRow]:
@@ -106,7 +117,7 @@ def _laid_out(text: str, spans: Sequence[tuple[int, int]], syntax: Syntax) -> li
                 column += 1
             own.add(column)
             value, height = as_markdown(cell.value, syntax), _span("rowspan", cell.prefix)
-            for covered in range(column, column + _span("colspan", cell.prefix)):
+            for covered in range(column, min(column + _span("colspan", cell.prefix), _MOST_COLUMNS)):
                 values[covered] = value
                 above |= {covered: (value, height - 1)} if height > 1 else {}
         listed = [values.get(column, "") for column in range(max(values, default=-1) + 1)]
@@ -116,4 +127,4 @@ def _laid_out(text: str, spans: Sequence[tuple[int, int]], syntax: Syntax) -> li
 
 def _span(attribute: str, tag: str) -> int:
     found = "<" in tag and re.search(rf"""(?i)\b{attribute}=["'{{]?([1-9][0-9]{{0,3}})""", tag)
-    return min(int(found[1]), _MOST_SPANNED if attribute == "colspan" else 9999) if found else 1
+    return int(found[1]) if found else 1

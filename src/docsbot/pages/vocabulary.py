@@ -8,7 +8,16 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from docsbot.model.settings.support import SupportSettings
-from docsbot.pages.markup import LINK, decoded, is_delimiter_row, plain, row_texts, squeezed
+from docsbot.pages.markup import (
+    LINK,
+    SUPERSCRIPT,
+    decoded,
+    is_delimiter_row,
+    plain,
+    row_texts,
+    squeezed,
+    without_comments,
+)
 
 ANY_HARDWARE = ""
 """The key of a status in a project that names no hardware."""
@@ -50,7 +59,9 @@ class Vocabulary:
         self.settings = settings
         self.reads_any_table = reads_any_table
         self._roles = {
-            _folded(label): role for role, labels in structs.asdict(settings.labels).items() for label in labels
+            _folded(label).rstrip("?？"): role
+            for role, labels in structs.asdict(settings.labels).items()
+            for label in labels
         }
         self._levels: dict[str, Level] = {IMPLIED[True]: "supported", IMPLIED[False]: "unsupported"}
         self._levels |= {_folded(word): level for level in LEVELS for word in getattr(settings, level)}
@@ -72,7 +83,7 @@ class Vocabulary:
         folded = _folded(label)
         if folded in self._hardware:
             return f"status {self._hardware[folded]}"
-        return self._roles.get(folded)
+        return self._roles.get(folded.rstrip("?？"))
 
     def _status(self, text: str, only_hardware: str | None = None) -> SupportStatus:
         """Read a status cell or line, such as "yes, but not on X", or a table with a row for each hardware."""
@@ -156,7 +167,7 @@ class Vocabulary:
         claimed: dict[str, None] = {}
         denied: dict[str, None] = {}
         unknown = []
-        seen, listed = (plain(re.sub("<br", "\n<br", text)) for text in (notes, re.sub("<sup>.*?</sup>", "", column)))
+        seen, listed = (plain(re.sub("<br", "\n<br", text)) for text in (notes, re.sub(SUPERSCRIPT, "", column)))
         for found in [*self.dtype_lists(listed, in_column=True), *self.dtype_lists(seen)]:
             names = re.split(LIST_COMMA, found["list"])
             known = [self.dtype_names[name.lower()] for name in names if name.lower() in self.dtype_names]
@@ -220,8 +231,8 @@ def column_version(label: str) -> str | None:
 def _shown(status: str) -> str:
     """A status without comments, with a picture's text in its place, and with its footnotes in brackets."""
     if "<" in status or "![" in status or "*" in status:
-        status = re.sub(r"""<!--.*?-->|<img\b[^<>]*?\balt=["']([^"']*+)[^<>]*+>|!(?=\[)""", r"\1", status)
-        status = re.sub(r"^\*([^*]++)\*", r"\1", re.sub("<sup>(.*?)</sup>", r" [\1]", status))
+        status = re.sub(r"""<img\b[^<>]*?\balt=["']([^"']*+)[^<>]*+>|!(?=\[)""", r"\1", without_comments(status))
+        status = re.sub(r"^\*([^*]++)\*", r"\1", re.sub(SUPERSCRIPT, r" [\1]", status))
     return status
 
 

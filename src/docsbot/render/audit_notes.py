@@ -14,7 +14,7 @@ _INLINE = (
     r"(?s:(?P<pre> *+```[^\n`]*+\n(?P<lines>.*?)\n *+```))"
     r"|`(?P<label>[^`<]+?) ?<(?P<address>https?://[^`>]++)>`__?"
     r"|(?::[\w:]+:)?(?P<ticks>`++)(?P<code>.+?)(?P=ticks)_{0,2}"
-    r"|<(?P<tag>sup|sub|code)>(?P<inner>.*?)</(?P=tag)>"
+    r"|<(?P<tag>sup|sub|code)>(?P<inner>.{0,300}?)</(?P=tag)>"
     rf"|(?P<link>{LINK.pattern})"
 )
 
