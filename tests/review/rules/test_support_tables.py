@@ -57,7 +57,7 @@ def test_what_renders_as_meant_draws_no_finding(repo, after):
         (listed, "     - 2D only\n", "", "error", "has 2 cells"),
         (html, "<td>2D only</td>", "<td></td><td>2D only</td>", "error", "has 4 cells"),
         (pipe, " 2D only |", "", "warning", "has 2 cells"),
-        (pipe, "2D only |", "2D only", "warning", "closing"),
+        (pipe, "2D only |", "2D only", "note", "closing"),
     ],
 )
 def test_a_broken_table_is_reported_once(repo, shape, old, new, severity, words):
@@ -73,6 +73,12 @@ def test_a_misspelt_header_is_one_finding_and_no_loss(repo, shape):
     before = shape(HEADER, MOO, BAA)
     report = check(repo, before + other, before.replace("Status", "Statsu") + other)
     assert (found(report), report["claims"]) == ([("support/broken-header", "warning", None)], [])
+
+
+def test_a_dropped_column_is_one_warning(repo):
+    rows = [("Op", "1.0", "2.0"), ("moo", "✅", "✅"), ("baa", "✅", "❌")]
+    (finding,) = check(repo, pipe(*rows), pipe(*(row[::2] for row in rows)))["findings"]
+    assert (finding["severity"], finding["message"]) == ("warning", "The column of `1.0` is gone. Was that meant?")
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,8 @@ def _unknown_dtype(page: Page, index: int, api: str) -> Iterator[Text]:
     block, vocabulary = page.blocks[index], page.vocabulary
     values = field_values(block, vocabulary) if block.is_entry else {}
     for word in vocabulary.dtypes(values.get("notes", ""), values.get("dtypes", "")).unknown:
-        yield _UNKNOWN_DTYPE(api=api, word=word, nearest=nearest(word.lower(), vocabulary.settings.dtypes) or "")
+        meant = nearest(word.lower(), [name.lower() for name in vocabulary.settings.dtypes])
+        yield _UNKNOWN_DTYPE(api=api, word=word, nearest=vocabulary.dtype_names.get(meant or "", ""))
 
 
 _UNCLOSED = Message(

@@ -79,7 +79,7 @@ def _uneven(page: Page, index: int, api: str) -> Faults:
     for trait, message in ((_is_nameless, _NO_API()), (_is_short, cells), (_is_left_open, _NO_CLOSING_PIPE(api=api))):
         if trait(block, page.vocabulary):
             if not is_usual(page, index, trait):
-                yield message, "warning"
+                yield message, "note" if trait is _is_left_open else "warning"
             return
 
 
