@@ -36,8 +36,11 @@ class FoundTable(Struct, frozen=True):
     legend: Mapping[str, Level]
 
 
-def propose_support(tree: Tree, paths: Iterable[str]) -> SupportSettings | None:
-    """The settings for the support tables among these files, or None if there are none."""
+def propose_support(tree: Tree, paths: Iterable[str], *, only_main: bool = False) -> SupportSettings | None:
+    """The settings for the support tables among these files, or None if there are none.
+
+    Small tables in pages about something else count only if there are no others, and never with `only_main`.
+    """
     pages = [path for path in paths if path.lower().endswith(PAGE_SUFFIXES) and not re.search(_NOT_THE_MANUAL, path)]
     tree.prefetch(pages)
     found: list[FoundTable] = []
@@ -45,9 +48,8 @@ def propose_support(tree: Tree, paths: Iterable[str]) -> SupportSettings | None:
         text = tree.text_or_empty(path)
         if re.search(f"(?i){words.TOPIC}|implement", path + text) and re.search(r"(?i)\||<table|list-table", text):
             found += _tables(path, text)
-    # Beside pages that are about support, a small table in a tutorial or a README is not worth a check.
     wanted = {table.path for table in found if table.is_main}
-    tables = [table for table in found if table.path in wanted or not wanted]
+    tables = [table for table in found if table.path in wanted or not (wanted or only_main)]
     if not tables:
         return None
     meanings: dict[str, Level] = {}

@@ -76,6 +76,12 @@ def test_options_reach_the_settings(site):
     assert f".github/workflows/{settings.evidence.workflow}" in written(site)
 
 
+def test_the_weekly_update_comes_only_when_asked_for(site):
+    assert "update" not in init(site, "--dry-run")
+    assert "allow workflows to create pull requests" in init(site, "--update")
+    assert ".github/workflows/docsbot-update.yml" in written(site)
+
+
 def test_a_chinese_site_that_will_use_the_server(repo):
     repo.commit(pages("文档/1.0", "文档/2.0", text=CHINESE))
     assert "运行 `docsbot serve`" in init(repo, "--no-workflows")
@@ -121,6 +127,7 @@ def test_a_shallow_clone_says_that_it_lacks_history(site, tmp_path):
     ("files", "arguments", "cause"),
     [
         ({}, ["--source", "docsbot"], "must be an address"),
+        ({}, ["--update", "--forge", "gitcode"], "for GitHub"),
         ({}, ["--probe"], "needs --source"),
         ({".docsbot.yml": "version: {}\n"}, [], "unknown key"),
     ],

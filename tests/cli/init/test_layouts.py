@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from docsbot.cli.init.layout import find_layout
 from tests.cli.init.sites import CHINESE, EDITED, TEXT, init, pages, sets_of, settings_of, under
+from tests.helpers.tables import grid, pipe
 from tests.standins.project import GUIDE, LABELLED, SUPPORTED, faulty, guide, page
 
 NUMBERS = under("content/docs", "1.5", "2.9", "2.10")
@@ -112,6 +113,65 @@ def test_one_support_table_among_prose_changes_nothing(repo):
     repo.commit(pages(*NUMBERS) | pages(*NUMBERS, text=page(), names=["ops.md"]))
     init(repo)
     assert settings_of(repo).versions.policy == "forward"
+
+
+OPS = ("Operator", "Supported"), ("moo", "Y"), ("baa", "N")
+
+
+def test_support_tables_are_enough_and_their_history_is_looked_at(repo):
+    repo.commit({"manual/ops.rst": grid(*OPS), "README.md": TEXT})
+    repo.commit({"manual/ops.rst": grid(*OPS, ("moo", "N"))}, "List it again")
+    printed = init(repo)
+    assert "Support entries read from `manual/ops.rst`: 3." in printed
+    assert "`moo` is listed twice in this table." in printed
+    assert "rules:" not in repo.read(".docsbot.yml")
+
+
+def test_settings_that_read_nothing_are_said_to(repo):
+    repo.commit({"ops.md": pipe(*OPS), ".docsbot.yml": "support: {pages: [ops.md, gone.md]}"})
+    assert "read from `ops.md`: 0.\nNo committed page matches `gone.md`." in init(repo)
+
+
+def test_tables_in_versions_get_their_words_and_need_no_naming(repo):
+    repo.commit(pages(*NUMBERS) | pages(*NUMBERS, text=pipe(*OPS), names=["supported-ops.md"]))
+    assert "read from `content/docs/2.10`: 2." in init(repo)
+    assert (settings_of(repo).support.pages, settings_of(repo).support.supported) == ((), ("Y",))
+
+
+@pytest.mark.parametrize(
+    ("files", "docs"),
+    [
+        (pages("manual") | {"mkdocs.yml": "docs_dir: manual\n"}, ("manual/*",)),
+        (pages("doc/source") | {"doc/source/conf.py": "project = 'a'\n", "README.md": TEXT}, ("doc/source/*",)),
+        (pages("content/1.0", "content/2.0") | {"hugo.toml": ""}, ("content/*",)),
+    ],
+)
+def test_a_generators_sources_are_named_as_docs(repo, files, docs):
+    repo.commit(files)
+    init(repo)
+    assert settings_of(repo).docs == docs
+
+
+def test_a_hosted_site_gets_its_preview_address(repo):
+    hosting = {"netlify.toml": "", "README.md": "https://app.netlify.com/sites/my-manual/deploys\n"}
+    repo.commit(pages(*NUMBERS) | hosting)
+    init(repo)
+    assert settings_of(repo).previews.url == "https://deploy-preview-{pr}--my-manual.netlify.app/{route}"
+
+
+@pytest.mark.parametrize(
+    ("files", "docs"),
+    [
+        (pages("docs"), ("docs/*",)),
+        ({f"page{n}.md": TEXT for n in range(10)} | {"media/a.png": "", "build.sh": ""}, ("*.md", "media/*")),
+    ],
+)
+def test_a_branch_for_each_version_is_told_of_backports(repo, files, docs):
+    repo.commit(files)
+    for branch in ("release-7.10", "release-7.9", "bump/tool-1.2"):
+        repo.git("branch", branch)
+    assert "a branch: `release-7.9`, `release-7.10`. Comment `/docsbot backport" in init(repo)
+    assert settings_of(repo).docs == docs
 
 
 def test_paddle_gets_its_preset(repo):

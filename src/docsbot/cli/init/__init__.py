@@ -18,6 +18,7 @@ from docsbot.git.history import has_work_tree, is_shallow
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.model.settings.loading import load_settings
+from docsbot.site.release_branches import ReleaseBranches, find_release_branches
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     workflows = parser.add_mutually_exclusive_group()
     workflows.add_argument("--probe", action="store_true", help="add a workflow that tests support claims")
     workflows.add_argument("--no-workflows", action="store_true", help="write only the settings, for `docsbot serve`")
+    parser.add_argument("--update", action="store_true", help="add a weekly workflow that updates the support tables")
     parser.add_argument("--dry-run", action="store_true", help="print the settings, and write nothing")
 
 
@@ -42,8 +44,13 @@ def run(options: Namespace) -> int:
         source = options.source or own_source()
         if options.probe and not source:
             raise DocsbotError("--probe needs --source, as a fork's job may not be given the repository's variables")
-        workflows = {} if options.no_workflows else workflow_files(forge, source, probe=options.probe)
-        text, archives = _settings(options, head, work_tree, forge)
+        if options.update and (options.no_workflows or forge != "github"):
+            raise DocsbotError("--update adds a workflow for GitHub; elsewhere, schedule `docsbot update` yourself")
+        workflows = (
+            {} if options.no_workflows else workflow_files(forge, source, probe=options.probe, update=options.update)
+        )
+        branches = find_release_branches(head) or ReleaseBranches([], [])
+        text, archives = _settings(options, head, work_tree, forge, branches.docs)
         settings = load_settings(text)
         language = settings.language
 
@@ -52,7 +59,7 @@ def run(options: Namespace) -> int:
         if not options.dry_run:
             work_tree.write({path: content.encode() for path, content in new.items()})
 
-        _show(output.layout_lines(head, settings, archives))
+        _show(output.layout_lines(head, settings, archives, branches.names))
         if options.dry_run and SETTINGS_FILE in new:
             print(text)
         wrote = output.WOULD_WRITE if options.dry_run else output.WROTE
@@ -68,14 +75,16 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _settings(options: Namespace, head: Commit, work_tree: WorkTree, forge: str) -> tuple[str, tuple[str, ...]]:
+def _settings(
+    options: Namespace, head: Commit, work_tree: WorkTree, forge: str, branch_docs: list[str]
+) -> tuple[str, tuple[str, ...]]:
     """Their text, and the archives that they leave out."""
     if (existing := work_tree.text(SETTINGS_FILE)) is not None:
         settings = load_settings(existing)
         if (options.trial and not settings.bot.trial) or options.language not in (None, settings.language):
             raise DocsbotError(f"{SETTINGS_FILE} exists and is never changed; set `bot.trial` or `language` in it")
         return existing, ()
-    choice = choose(head)
+    choice = choose(head, branch_docs)
     choice = replace(choice, language=options.language or choice.language)
     # GitCode offers no way to read a run's results.
     workflow = PROBE_WORKFLOW if options.probe and forge == "github" else None

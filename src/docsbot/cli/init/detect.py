@@ -2,84 +2,118 @@
 
 import glob
 import re
-from collections.abc import Sequence
-from contextlib import suppress
-from posixpath import join
+from collections.abc import Iterable, Mapping, Sequence
+from posixpath import commonpath, dirname, join, splitext
 from typing import Any
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout, release_notes
 from docsbot.git import Commit
 from docsbot.git.history import all_paths
-from docsbot.model.errors import DocsbotError, UnreadableFileError
+from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Language
-from docsbot.model.paths import PAGE_SUFFIXES
+from docsbot.model.paths import PAGE_SUFFIXES, matches
 from docsbot.model.settings import SETTINGS_FILE, Settings
-from docsbot.model.settings.loading import load_settings
+from docsbot.model.settings.loading import load_settings, preset_names, preset_signs
+from docsbot.model.settings.support import SupportSettings
 from docsbot.model.settings.versions import VersionSettings
 from docsbot.pages.page import parse_page
 from docsbot.pages.vocabulary import Vocabulary
+from docsbot.site.generators import configurations, open_generator
+from docsbot.site.hosts import preview_url
+from docsbot.site.support_discovery import propose_support
 from docsbot.site.versions import find_sets
 
 SAMPLE_PAGES = 20
+_SITE_ROOTS = ("", "docs", "doc", "docs/source", "doc/source", "website", "site")
 
 
 class Choice(Struct, frozen=True, kw_only=True):
     preset: str | None = None
     language: Language
+    docs: Sequence[str] = ()
     versions: dict[str, Any] = {}
     """What the preset does not say already."""
-    support: dict[str, Any] = {}
+    support: SupportSettings | None = None
+    preview_url: str | None = None
     archives: tuple[str, ...] = ()
 
 
-def choose(snapshot: Commit) -> Choice:
+def choose(snapshot: Commit, branch_docs: Sequence[str]) -> Choice:
+    """`branch_docs` are the globs of the pages that release branches have too."""
     paths = [path for path in all_paths(snapshot) if path.isprintable()]
-    if _is_paddle(paths):
-        return Choice(preset="paddle", language=_preset("paddle").language)
+    presets = {name: _preset(name) for name, signs in preset_signs().items() if any(matches(p, signs) for p in paths)}
+    if whole := next((name for name, preset in presets.items() if not preset.versions.dirs), None):
+        return Choice(preset=whole, language=presets[whole].language)
     layout = find_layout(paths)
-    if not layout.sets:
+    choice = _for_versions(snapshot, layout, paths, presets) if layout.sets else Choice(language="en")
+    preset = _preset(choice.preset)
+    docs = [] if choice.preset else _site_sources(snapshot, paths) or (() if layout.sets else branch_docs)
+    support = choice.support or (None if preset.support.labels.api else _own_tables(snapshot, layout, paths))
+    if not (layout.sets or docs or support):
         raise DocsbotError(
-            "found no committed directories that hold versions of the same pages, such as docs/1.0 and docs/2.0; "
-            f"list yours under `versions: dirs:` in {SETTINGS_FILE}, and run this again"
+            "found no committed version directories (such as docs/1.0 and docs/2.0), site or support tables; "
+            f"list yours under `versions: dirs:`, `docs:` or `support: pages:` in {SETTINGS_FILE}, and run this again"
         )
-    ascend = _preset("ascend")
-    # Its English twin may have more pages.
-    known = _directories(snapshot, ascend.versions.dirs)
+    if not layout.sets:
+        named = [path for path in paths if matches(path, (*docs, *(support.pages if support else ())))]
+        choice = replace(choice, language=_language(_sample(snapshot, named)))
+    return replace(
+        choice, docs=docs, support=support, preview_url=None if preset.previews.url else preview_url(snapshot)
+    )
+
+
+def _for_versions(
+    snapshot: Commit, layout: DocsLayout, paths: Sequence[str], presets: Mapping[str, Settings]
+) -> Choice:
+    """`presets` are those whose files the project has."""
+    # A set that a preset names is the main one, though its translation may have more pages.
+    known = _directories(snapshot, [pattern for preset in presets.values() for pattern in preset.versions.dirs])
     sets = sorted(layout.sets, key=lambda found: known.isdisjoint(found.directories))
-    sample = _sample(snapshot, sets[0].directories[-1])
-    has_tables = _has_support_tables(sample, ascend)
-    preset = _preset_for(sets[0], has_tables)
+    sample = _sample(snapshot, snapshot.files(sets[0].directories[-1]))
+    words = next((found for name in preset_names() if _reads(sample, found := _preset(name).support)), None)
+    signs, numbered = preset_signs(), list(snapshot.files(sets[0].numbered[-1]))
+    # A preset with a vocabulary suits only pages in its words, and such pages suit no other.
+    fitting = (name for name, preset in presets.items() if preset.support == (words or SupportSettings()))
+    preset = next((name for name in fitting if any(matches(path, signs[name]) for path in numbered)), None)
     versions = _versions(snapshot, DocsLayout(tuple(sets), layout.archives), paths, _preset(preset).versions)
     if not preset:
-        versions["policy"] = "all" if has_tables else "forward"
-    words = {key: getattr(ascend.support, key) for key in ("labels", "supported", "unsupported")}
+        versions["policy"] = "all" if words else "forward"
+    borrowed = words and SupportSettings(labels=words.labels, supported=words.supported, unsupported=words.unsupported)
     return Choice(
         preset=preset,
         language=_language(sample),
         versions=versions,
-        support=msgspec.to_builtins(words) if has_tables and not preset else {},
+        support=None if preset else borrowed,
         archives=layout.archives,
     )
 
 
+def _site_sources(snapshot: Commit, paths: Sequence[str]) -> list[str]:
+    """The globs of what a generator builds, if the configuration of one is in a usual place."""
+    pages = [path for path in paths if path.lower().endswith(PAGE_SUFFIXES) and not path.startswith(".")]
+    for root in _SITE_ROOTS:
+        for name, configuration in configurations(snapshot, root):
+            if built := list(filter(open_generator(name, snapshot, root, configuration).builds, pages)):
+                # Pages at the top of a repository stand among its scripts, so they are told by their endings.
+                folder = commonpath(list(map(dirname, built)))
+                return [f"{glob.escape(folder)}/*"] if folder else sorted({f"*{splitext(path)[1]}" for path in built})
+    return []
+
+
+def _own_tables(snapshot: Commit, layout: DocsLayout, paths: Sequence[str]) -> SupportSettings | None:
+    """The newest version speaks for the others. Pages in versions are read without being named."""
+    versions = tuple(f"{directory}/" for found in layout.sets for directory in found.directories)
+    newest = f"{layout.sets[0].directories[-1]}/" if layout.sets else ""
+    others = tuple(top for top in (*versions, *(f"{archive}/" for archive in layout.archives)) if top != newest)
+    proposal = propose_support(snapshot, [p for p in paths if not p.startswith(others)], only_main=bool(layout.sets))
+    return proposal and replace(proposal, pages=tuple(page for page in proposal.pages if not page.startswith(versions)))
+
+
 def _preset(name: str | None) -> Settings:
     return load_settings(name and f"extends: {name}")
-
-
-def _is_paddle(paths: Sequence[str]) -> bool:
-    review = _preset("paddle").review
-    assert review.api
-    assert review.mapping
-    return any((review.api.api_of(path) or "").startswith("paddle.") or review.mapping.api_of(path) for path in paths)
-
-
-def _preset_for(main: VersionSet, has_tables: bool) -> str | None:
-    if has_tables:
-        return "ascend" if main.prefix == "pytorch_" else None
-    return "docusaurus" if main.parent.endswith("versioned_docs") else None
 
 
 def _versions(snapshot: Commit, layout: DocsLayout, paths: Sequence[str], preset: VersionSettings) -> dict[str, Any]:
@@ -107,19 +141,15 @@ def _directories(snapshot: Commit, patterns: Sequence[str]) -> set[str]:
     return {version.directory for version in find_sets(snapshot, VersionSettings(dirs=tuple(patterns)))[0]}
 
 
-def _sample(snapshot: Commit, directory: str) -> list[str]:
-    """The texts of pages from all over a version."""
-    pages = [path for path in snapshot.files(directory) if path.lower().endswith(PAGE_SUFFIXES)]
-    texts = []
-    for path in pages[:: len(pages) // SAMPLE_PAGES + 1]:
-        with suppress(UnreadableFileError):
-            texts.append(snapshot.text(path) or "")
-    return texts
+def _sample(snapshot: Commit, paths: Iterable[str]) -> list[str]:
+    """The texts of pages from all over these files."""
+    pages = [path for path in paths if path.lower().endswith(PAGE_SUFFIXES)]
+    return list(map(snapshot.text_or_empty, pages[:: len(pages) // SAMPLE_PAGES + 1]))
 
 
-def _has_support_tables(sample: Sequence[str], settings: Settings) -> bool:
-    """One such table does not make a site of prose a support matrix."""
-    vocabulary = Vocabulary(settings.support)
+def _reads(sample: Sequence[str], words: SupportSettings) -> bool:
+    """Whether these are support pages in those words. One table does not make a site of prose a support matrix."""
+    vocabulary = Vocabulary(words)
     with_entries = sum(any(entry.support for entry in parse_page(text, vocabulary).entries()) for text in sample)
     return with_entries > 0 and with_entries * 3 >= len(sample)
 

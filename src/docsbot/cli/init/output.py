@@ -4,18 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from posixpath import dirname
 
 from docsbot.cli.init.replay import Replayed
-from docsbot.forges.workflows import PROBE_WORKFLOW, SOURCE_VARIABLE
+from docsbot.forges.workflows import PROBE_WORKFLOW, SOURCE_VARIABLE, UPDATE_WORKFLOW
 from docsbot.model.messages import Language, Message, Trusted, listing, quote, shortened
+from docsbot.model.paths import is_text, matches
 from docsbot.model.report import Report
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.tree import Tree
 from docsbot.render.causes import grouped
 from docsbot.render.terminal import printable
 from docsbot.render.verdict import headline
+from docsbot.site.support_discovery import count_entries
 from docsbot.site.versions import find_sets
 
 LONGEST_SUBJECT = 72
 MOST_VERSIONS = 8
+MOST_BRANCHES = 5
 FAILED, WARNED, CLEAN = "✗!✓"
 
 PRESET = Message("Preset: {preset}.", "预设：{preset}。")
@@ -26,6 +29,14 @@ POLICIES = {
     "all": Message("An edit must reach every version.", "修改须同步到全部版本。"),
     "forward": Message("An edit must reach every newer version.", "修改须同步到所有更新的版本。"),
 }
+DOCS = Message("Docs: {globs}.", "文档：{globs}。")
+BRANCHES = Message(
+    "Each version has a branch: {branches}. "
+    "Comment `/docsbot backport BRANCH` on a pull request to carry its edits there.",
+    "每个版本各有一个分支：{branches}。在 PR 中评论 `/docsbot backport 分支名`，即可把修改回合到该分支。",
+)
+ENTRIES = Message("Support entries read from {place}: {count}.", "从 {place} 读到 {count} 个支持情况条目。")
+NO_PAGES = Message("No committed page matches {patterns}.", "没有与 {patterns} 匹配的已提交页面。")
 
 WROTE = Message("Wrote {path}.", "已写入 {path}。")
 WOULD_WRITE = Message("Would write {path}.", "将写入 {path}。")
@@ -73,13 +84,26 @@ REQUIRE = {
         "To block merging, require the label `docsbot-passed`.", "如需阻止合入，请要求 PR 带有 `docsbot-passed` 标签。"
     ),
 }
+ALLOW_PULLS = Message(
+    "In the repository's Actions settings, allow workflows to create pull requests.",
+    "在仓库的 Action 设置中，允许工作流创建 PR。",
+)
+DOCTOR = Message(
+    "Open a pull request, and check the set-up with `docsbot doctor PR_URL`, "
+    "or by running the workflow `docsbot doctor`.",
+    "提交一个 PR，然后运行 `docsbot doctor PR_URL` 或手动运行 `docsbot doctor` 工作流，检查配置是否就绪。",
+)
+DOCTOR_BY_SERVER = Message(
+    "Open a pull request, and check the set-up with `docsbot doctor PR_URL`.",
+    "提交一个 PR，然后运行 `docsbot doctor PR_URL`，检查配置是否就绪。",
+)
 TRIAGE = Message(
     "Each day docsbot also reminds the authors of stalled docs pull requests. `triage.enabled: false` stops that.",
     "docsbot 每天还会提醒停滞的文档 PR 的作者，设置 `triage.enabled: false` 可关闭。",
 )
 
 
-def layout_lines(snapshot: Tree, settings: Settings, archives: Sequence[str]) -> Iterator[str]:
+def layout_lines(snapshot: Tree, settings: Settings, archives: Sequence[str], branches: Sequence[str]) -> Iterator[str]:
     language, versions = settings.language, settings.versions
     if settings.extends:
         yield PRESET.format(language, preset=settings.extends)
@@ -99,6 +123,28 @@ def layout_lines(snapshot: Tree, settings: Settings, archives: Sequence[str]) ->
         yield ARCHIVES.format(language, archives=archives)
     if versions.dirs:
         yield POLICIES[versions.policy].format(language)
+    if settings.docs and not settings.extends:
+        yield DOCS.format(language, globs=settings.docs)
+    if branches:
+        older = [Trusted("…")] * (len(branches) > MOST_BRANCHES)
+        yield BRANCHES.format(language, branches=[*older, *branches[-MOST_BRANCHES:]])
+    yield from _entry_lines(snapshot, settings)
+
+
+def _entry_lines(snapshot: Tree, settings: Settings) -> Iterator[str]:
+    """How many entries the newest version has, and each page that the settings name."""
+    support, language = settings.support, settings.language
+    newest = find_sets(snapshot, settings.versions)[0][-1:] if support.labels.api else []
+    for version in newest:
+        counts = count_entries(snapshot, filter(is_text, snapshot.files(version.directory)), support)
+        yield ENTRIES.format(language, place=version.directory or ".", count=sum(counts.values()))
+    paths = list(filter(is_text, snapshot.files())) if support.pages else []
+    for path, count in count_entries(
+        snapshot, (path for path in paths if matches(path, support.pages)), support
+    ).items():
+        yield ENTRIES.format(language, place=path, count=count)
+    if idle := [pattern for pattern in support.pages if not any(matches(path, [pattern]) for path in paths)]:
+        yield NO_PAGES.format(language, patterns=idle)
 
 
 def history_lines(commits: Iterable[Replayed], language: Language, *, can_repeat: bool) -> Iterator[str]:
@@ -147,8 +193,11 @@ def step_lines(settings: Settings, forge: str, workflows: dict[str, str], *, by_
             steps.append(
                 NAME_PROBE.format(language, setting=f"evidence.workflow: {PROBE_WORKFLOW}", path=SETTINGS_FILE)
             )
+    if update := next((path for path in workflows if path.endswith(UPDATE_WORKFLOW)), None):
+        steps += [FIT_PROBE.format(language, path=update), ALLOW_PULLS.format(language)]
     steps += [COMMIT.format(language), *([SERVE.format(language)] if by_server else [])]
     steps += [] if settings.bot.trial else [REQUIRE[forge].format(language)]
+    steps.append((DOCTOR_BY_SERVER if by_server else DOCTOR).format(language))
     yield NEXT.format(language)
     yield from (f"{number}. {step}" for number, step in enumerate(steps, 1))
     is_quiet = settings.bot.trial or settings.triage.enabled is False

@@ -35,6 +35,8 @@ def replay(head: Commit, settings: Settings) -> Iterator[Replayed]:
 def _replay_all(head: Commit, settings: Settings) -> Iterator[Replayed]:
     places = [version.directory or "." for found in find_sets(head, settings.versions) for version in found]
     places += [settings.review.root or "."] if settings.review.pages else []
+    # Git's own `*` crosses slashes too.
+    places += [*settings.docs, *settings.support.pages]
     if not places:
         return
     for commit, short, message in commits_touching(head, places, _CANDIDATES):

@@ -3,9 +3,12 @@
 from textwrap import indent
 
 import yaml
+from msgspec import Struct
+from msgspec.structs import fields
 
 from docsbot.cli.init.detect import Choice
 from docsbot.model.messages import Message, Trusted
+from docsbot.model.settings.loading import load_settings
 from docsbot.review.rules.mirror import MISSING_PROSE
 
 _ABOUT = {
@@ -22,7 +25,12 @@ _ABOUT = {
         "forward: an edit must reach every newer version. all: every version.",
         "forward：修改须同步到所有更新的版本；all：须同步到全部版本。",
     ),
-    "support": Message("The words of your support tables.", "支持情况表格中的用词。"),
+    "docs": Message("The files of the docs, whose links are checked.", "文档文件，其中的链接会被检查。"),
+    "support": Message(
+        "Your support tables, and their words. Check that each status stands under the right key.",
+        "支持情况表格及其用词。请核对各状态用词的归类是否正确。",
+    ),
+    "url": Message("Where a pull request's build shows a page.", "PR 预览站点中页面的地址。"),
     "workflow": Message("The workflow whose results back support claims.", "为支持声明提供测试结果的工作流。"),
     "trial": Message(
         "With true, docsbot comments but never fails a pull request.", "设为 true 时只评论，不会让 PR 检查失败。"
@@ -47,10 +55,23 @@ def settings_text(choice: Choice, *, trial: bool, evidence_workflow: str | None)
     parts = [
         choice.preset and entry("extends", choice.preset),
         entry("language", choice.language),
+        choice.docs and entry("docs", choice.docs),
         choice.versions and section("versions", choice.versions),
-        choice.support and entry("support", choice.support),
-        choice.preset != "paddle" and _STRICTER.format(choice.language, rule=Trusted(MISSING_PROSE.id)),
+        choice.support and entry("support", _as_written(choice.support)),
+        choice.preview_url and section("previews", {"url": choice.preview_url}),
+        (choice.versions or load_settings(choice.preset and f"extends: {choice.preset}").versions.dirs)
+        and _STRICTER.format(choice.language, rule=Trusted(MISSING_PROSE.id)),
         evidence_workflow and section("evidence", {"workflow": evidence_workflow}),
         section("bot", {"trial": trial}),
     ]
     return "\n".join(part for part in parts if part and isinstance(part, str))
+
+
+def _as_written(value: object) -> object:
+    """Settings as plain lists and mappings, without the keys that have their defaults."""
+    if isinstance(value, Struct):
+        given = ((field, getattr(value, field.name)) for field in fields(value))
+        return {field.name: _as_written(own) for field, own in given if own != field.default and own != {}}
+    if isinstance(value, dict):
+        return {key: _as_written(own) for key, own in value.items()}
+    return list(map(_as_written, value)) if isinstance(value, tuple) else value
