@@ -11,6 +11,7 @@ from docsbot.model.messages import Message, sentences
 from docsbot.pages.edits import meaning
 from docsbot.pages.markup import is_delimiter_row, plain
 from docsbot.site.change import Copy
+from docsbot.review.excerpts import excerpts
 from docsbot.site.placeholders import expand
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.waivers import waiver_line
@@ -35,10 +36,9 @@ _KEPT = Message(
     "{what} is kept in {version} but removed in {others}.", "{what} 在 {version} 中仍保留，在 {others} 中却被删除。"
 )
 _WORDING = {(True, True): _READS, (True, False): _ONLY_HERE, (False, True): _ONLY_THERE, (False, False): _EDITED}
-_IF_MEANT = Message(
+IF_MEANT = Message(
     "If that is meant, add {waiver} to the description.", "如果是有意为之，请在 PR 描述中加一行 {waiver}。"
 )
-_CONTEXT = 20
 
 _Spot = tuple[str, int]
 """A page's path and a line in it."""
@@ -84,7 +84,7 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
     others = [other.target.version for other in camp[0] if other.readings[1] == result.readings[1]]
     odd = [against[0].source.version for against in camp]
     what = result.api or result.source.page
-    here, there = _excerpts(result.source, result.target, result.readings)
+    here, there = excerpts(expand(result.readings[0], result.source.version), expand(result.readings[1], result.target.version))
     wording = _WORDING[bool(here), bool(there)]
     if result.api and result.verb == "removed":
         wording = _KEPT if here else _REMOVED
@@ -96,7 +96,7 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
             version=[version.label for version in odd],
             others=[version.label for version in others],
         ),
-        _IF_MEANT(waiver=waiver_line(odd, [what])),
+        IF_MEANT(waiver=waiver_line(odd, [what])),
     )
     is_sure = result.api and not _differ_in_punctuation(*result.readings) and all(other.certain for other in camp[0])
     for *_, last in camp:
@@ -117,21 +117,3 @@ def _differ_in_punctuation(a: str, b: str) -> bool:
     return len({re.sub(rf"(?<![0-9]){marks}|{marks}(?![0-9])", "", meaning(text)) for text in (a, b)}) == 1 and meaning(
         a
     ) != meaning(b)
-
-
-def _excerpts(ours: Copy, theirs: Copy, readings: tuple[str, str]) -> tuple[str, str]:
-    """The two readings, cut down to where they part."""
-    a, b = (expand(text, copy.version) for text, copy in zip(readings, (ours, theirs), strict=True))
-    rows_a, rows_b = a.split("\n"), b.split("\n")
-    if any(map(is_delimiter_row, rows_a)) and len(rows_a) == len(rows_b):
-        a, b = next(((x, y) for x, y in zip(rows_a, rows_b, strict=True) if plain(x) != plain(y)), (a, b))
-        a, b = (plain(row.replace("|", " ")) for row in (a, b))
-    a, b = (" ".join(text.split()) for text in (a, b))
-    start = max(_shared_start(a, b) - _CONTEXT, 0)
-    tail = max(_shared_start(a[start:][::-1], b[start:][::-1]) - _CONTEXT, 0)
-    here, there = ("…" * bool(start) + text[start : len(text) - tail] + "…" * bool(tail) for text in (a, b))
-    return here, there
-
-
-def _shared_start(a: str, b: str) -> int:
-    return next((n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))

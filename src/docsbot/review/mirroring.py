@@ -12,10 +12,12 @@ from docsbot.model.cache import scoped_cache
 from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.report import Waiver
-from docsbot.pages.edits import FileEdit
+from docsbot.pages.edits import EditProse, FieldEdit, FileEdit, SetField
 from docsbot.pages.page import Page
 from docsbot.review.context import Review
-from docsbot.review.disagreements import disagreement_findings
+from docsbot.review.disagreements import IF_MEANT, disagreement_findings
+from docsbot.review.excerpts import quoted_edit
+from docsbot.site.placeholders import expand
 from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
@@ -33,7 +35,7 @@ MirrorGap = Literal[
 _URGENCY: dict[MirrorGap, int] = {"missing": 0, "new-version": 0, "older-version": 2}
 
 _WHAT = {
-    "changed": Message("This edit to {api} is missing in {versions}.", "{versions} 缺少对 {api} 的这处修改。"),
+    "changed": Message("This edit to {api} is missing in {versions}.", "{api} 的这处修改还没有同步到 {versions}。"),
     "renamed": Message("The new name {api} is missing in {versions}.", "{versions} 尚未改用新名称 {api}。"),
     "removed": Message(
         "{api} is removed here but still listed in {versions}.", "{api} 已在此删除，但 {versions} 中仍然保留。"
@@ -42,7 +44,7 @@ _WHAT = {
         "{api} is new here and not listed in {versions}. Does it exist there?",
         "新增的 {api} 未出现在 {versions} 中。这些版本有这个 API 吗？",
     ),
-    "prose": Message("The edit to {page} is missing in {versions}.", "{versions} 缺少对 {page} 的修改。"),
+    "prose": Message("The edit to {page} is missing in {versions}.", "{page} 的修改还没有同步到 {versions}。"),
     "added page": Message(
         "{page} is new here and missing in {versions}. Does it apply there?",
         "新增的 {page} 在 {versions} 中不存在。这些版本需要它吗？",
@@ -52,11 +54,15 @@ _WHAT = {
     ),
     "renamed page": Message("{page} still has its old name in {versions}.", "{page} 在 {versions} 中仍是旧文件名。"),
 }
+_QUOTED = Message("This edit to {what} is missing in {versions}: {edit}.", "{what} 的这处修改还没有同步到 {versions}：{edit}。")
+_ALONE = Message("Only {version} also has this edit to {what}{edit}.", "只有 {version} 对 {what} 多做了一处修改{edit}。")
+_COLON = Message(": {edit}", "：{edit}")
+_COPY_OR_DROP = Message("Make it in the other versions too, or take it out.", "请同步到其他版本，或撤销这处修改。")
 _IF_NOT = Message(
     "If it does not belong there, add {waiver} to the description.", "如不适用，请在 PR 描述中加一行 {waiver}。"
 )
 _BY_HAND = Message("The page reads differently there, so copy it by hand.", "该处写法不同，需要手动修改。")
-_DECLINED = Message("Sync would leave that page alone.", "同步命令不会改动该页面。")
+_DECLINED = Message("Sync would leave that page alone.", "该页面无法自动同步。")
 _UPDATE_BRANCH = Message(
     "The target branch gained that after this change began, so update your branch first.",
     "该内容是本次变更开始后才加入目标分支的，请先更新你的分支。",
@@ -100,7 +106,8 @@ def review_mirroring(review: Review) -> MirrorReview:
             report("differs", found, result)
         for (gap, kind), group in _grouped(site, subject, results):
             written = () if gap in ("older-version", "new-version") else planned()
-            for found, result in zip(_violations(gap, kind, group, written), group, strict=True):
+            makers = {each.source.version for each in results if each.api == group[0].api}
+            for found, result in zip(_violations(gap, kind, group, written, len(makers) == 1), group, strict=True):
                 report(gap, found, result)
             if gap != "older-version" and (api := group[0].api):
                 lagging[api].update(result.target.version for result in group)
@@ -177,28 +184,37 @@ def _classify(result: MergeResult) -> tuple[MirrorGap, str]:
     return "missing" if result.certain and result.weight == "wording" else "maybe-missing", result.verb
 
 
-def _violations(
-    gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str]
-) -> Iterator[Violation]:
+def _violations(gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str], has_one_maker: bool) -> Iterator[Violation]:
     """One for each lagging page, all with the same words, so that a report can show them as one."""
-    first = results[0]
-    page, versions = first.source.page, [result.target.version for result in results]
-    labels = [version.label for version in versions]
-    is_clear = any(result.state == "clean" for result in results)
+    first, versions = results[0], [result.target.version for result in results]
+    what, labels = first.api or first.source.page, [version.label for version in versions]
+    is_clean, syncs = any(each.state == "clean" for each in results), any(each.target.path in written for each in results)
+    edit, edited = _quoted(first), sum(not same_content(each.target.old, each.target.new) for each in results)
+    said = [_WHAT[kind](api=what, page=what, versions=labels)]
+    if edit and (kind == "prose" or (kind == "changed" and not syncs)):
+        said = [_QUOTED(what=what, versions=labels, edit=edit)]
     if gap == "new-version":
-        advice = [_UPDATE_BRANCH()]
+        said.append(_UPDATE_BRANCH())
     elif gap == "older-version":
-        advice = [_OFFER(command=" ".join(["/docsbot sync-versions", *labels]))]
+        said.append(_OFFER(command=" ".join(["/docsbot sync-versions", *labels])))
+    elif has_one_maker and kind in ("prose", "changed", "renamed") and edited > max(1, len(results) / 2):
+        # The copies that were edited alike are the many, so it is the one with a further edit that stands out.
+        odd = first.source.version
+        alone = _ALONE(version=odd.label, what=what, edit=_COLON(edit=edit) if edit else ())
+        said = [alone, _COPY_OR_DROP(), IF_MEANT(waiver=waiver_line([odd], [what]))]
     else:
-        advice = (
-            [] if any(each.target.path in written for each in results) else [_DECLINED() if is_clear else _BY_HAND()]
-        )
-        if gap != "missing" or not is_clear:
-            advice.append(_IF_NOT(waiver=waiver_line(versions, [first.api or page])))
-    message = sentences(_WHAT[kind](api=first.api or "", page=page, versions=labels), *advice)
-    for result in results:
-        severity: Severity | None = "warning" if gap == "new-version" and _classify(result)[0] != "missing" else None
-        yield Violation(result.line, message, (), severity, result.source.path, result.api, result.target.path)
+        said += [] if syncs else [_DECLINED() if is_clean else _BY_HAND()]
+        said += [] if gap == "missing" and is_clean else [_IF_NOT(waiver=waiver_line(versions, [what]))]
+    for each in results:
+        severity: Severity | None = "warning" if gap == "new-version" and _classify(each)[0] != "missing" else None
+        path, target = each.source.path, each.target.path
+        yield Violation(each.line, sentences(*said), (), severity, path, each.api, target, syncs=target in written)
+
+
+def _quoted(result: MergeResult) -> Text | None:
+    edit = result.edit
+    wording = edit if isinstance(edit, EditProse | SetField) else edit.wording if isinstance(edit, FieldEdit) else None
+    return wording and quoted_edit(*(expand(text, result.source.version) for text in (wording.before, wording.after)))
 
 
 def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[Text]:

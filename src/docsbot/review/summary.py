@@ -7,6 +7,9 @@ from docsbot.model.messages import Message, Text, as_text
 from docsbot.model.report import EditSummary
 from docsbot.pages.edits import meaning
 from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite, lost_support
+from docsbot.pages.entries import Entry
+from docsbot.review.excerpts import quoted_edit
+from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version
 
 # Past this many, renamed and reformatted entries are a rewrite, and are counted instead of listed.
@@ -21,6 +24,7 @@ _NOW_UNSUPPORTED = Message("supported → unsupported", "支持 → 不支持")
 _ADDS = Message("adds {what}", "新增支持 {what}")
 _DROPS = Message("drops {what}", "不再支持 {what}")
 _NOTES = Message("notes", "修改说明")
+_NOTES_EDIT = Message("notes: {edit}", "说明：{edit}")
 _RENAMED = Message("was {old}", "原名 {old}")
 _MANY_RENAMED = Message(
     "{count} APIs were renamed, with no change in support.", "{count} 个 API 改了名称，支持情况不变。"
@@ -41,7 +45,7 @@ def summarise_edits(
     """The rows, and sentences that count the edits too many and too slight for a row each."""
     rows: defaultdict[tuple[str, Text], set[Version]] = defaultdict(set)
     renames: defaultdict[tuple[str, Text], set[Version]] = defaultdict(set)
-    reformatted = set()
+    reformatted, reworded_as = set(), dict[str, Text]()
     for page in pages:
         for change in page.entries:
             entry = change.new or change.old
@@ -49,6 +53,8 @@ def summarise_edits(
                 continue
             if what := _describe(change):
                 rows[entry.name, what].add(page.version)
+                if what == _NOTES() and change.old and (edit := _notes_edit(change.old, entry, page.version)):
+                    reworded_as[entry.name] = _NOTES_EDIT(edit=edit)
             elif change.old and change.old.name != entry.name:
                 renames[entry.name, _RENAMED(old=change.old.name)].add(page.version)
             else:
@@ -68,7 +74,7 @@ def summarise_edits(
     if len(reformatted) > _MOST_RENAMES_LISTED:
         notices.append(_MANY_REFORMATTED(count=len(reformatted)))
     return [
-        EditSummary(api, what, _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
+        EditSummary(api, reworded_as.get(api, what) if what == _NOTES() else what, _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
     ], notices
 
 
@@ -88,6 +94,12 @@ def _describe(change: EntryChange) -> Text | None:
     if parts:
         return as_text(parts)
     return _NOTES() if (meaning(old.notes), old.device_name) != (meaning(new.notes), new.device_name) else None
+
+
+def _notes_edit(old: Entry, new: Entry, version: Version) -> Text | None:
+    """Only the items that differ."""
+    gone, come = ([item for item in a.note_items if item not in b.note_items] for a, b in ((old, new), (new, old)))
+    return quoted_edit(*(expand(" ".join(items), version) for items in (gone, come)))
 
 
 def _labels(versions: Iterable[Version]) -> tuple[str, ...]:

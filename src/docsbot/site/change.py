@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -127,12 +127,15 @@ class VersionedChange:
 
     @cached_property
     def subjects(self) -> list[LogicalPage]:
+        self.prefetch()
+        return [subject for set_index in range(len(self.head.sets)) for subject in self._subjects(set_index)]
+
+    def prefetch(self) -> None:
+        """Announces the changed docs and every version's copy of them, so that a partial clone gets them together."""
         places = [place for path in self.touched_paths if (place := self.head.place(path) or self.base.place(path))]
         for side in (self.base, self.head, self.tip):
-            # A partial clone then downloads every version's copy of the touched files, and nothing else.
             copies = (side.path(version, place.name) for place in places for version in side.sets[place.set_index])
-            side.snapshot.prefetch(filter(None, copies))
-        return [subject for set_index in range(len(self.head.sets)) for subject in self._subjects(set_index)]
+            side.snapshot.prefetch(chain(self.docs_paths, filter(None, copies)))
 
     @property
     def compared_versions(self) -> list[Version]:
