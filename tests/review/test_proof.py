@@ -50,6 +50,12 @@ def test_code_that_parsed_must_still_parse(language, sound, broken, indent):
     assert proved({A: page(sound)}, files={A: page(broken, sound)}).files
 
 
+def test_a_heading_that_another_page_refers_to_is_not_changed_alone():
+    before = {A: b"# Set up\n", B: b"See [it](a.md#set-up).\n"}
+    assert not proved(before, files={A: b"# Setup\n"}).files
+    assert len(proved(before, files={A: b"# Setup\n", B: b"See [it](a.md#setup).\n"}).files) == 2
+
+
 def test_a_file_that_git_ignores_is_not_written(repo):
     repo.commit({".gitignore": "b.md\n", A: SOUND, B: "Only here.\n"})
     with Repository(repo.path) as repository:

@@ -9,7 +9,7 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message, Text
 
 LEFT_ALONE = Message("{path} was left alone: {reason}", "未改动 {path}：{reason}")
-_GOES_WITH = Message("its edit goes with the one to {other}.", "它的修改须与 {other} 一同进行。")
+GOES_WITH = Message("its edit goes with the one to {other}.", "它的修改须与 {other} 一同进行。")
 
 
 class Patch(Struct, frozen=True, kw_only=True):
@@ -33,7 +33,7 @@ class Patch(Struct, frozen=True, kw_only=True):
         left, groups = dict(reasons), [*self.together, *map(frozenset, self.renamed.items())]
         while torn := [group for group in groups if left.keys() & group and group - left.keys()]:
             for group in torn:
-                left = dict.fromkeys(sorted(group), _GOES_WITH(other=min(left.keys() & group))) | left
+                left = dict.fromkeys(sorted(group), GOES_WITH(other=min(left.keys() & group))) | left
         return replace(
             self,
             files={path: content for path, content in self.files.items() if path not in left},

@@ -9,8 +9,6 @@ from msgspec.structs import replace
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message, sentences
 from docsbot.pages.edits import meaning
-from docsbot.pages.markup import is_delimiter_row, plain
-from docsbot.site.change import Copy
 from docsbot.review.excerpts import excerpts
 from docsbot.site.placeholders import expand
 from docsbot.sync.merge.result import MergeResult
@@ -84,7 +82,9 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
     others = [other.target.version for other in camp[0] if other.readings[1] == result.readings[1]]
     odd = [against[0].source.version for against in camp]
     what = result.api or result.source.page
-    here, there = excerpts(expand(result.readings[0], result.source.version), expand(result.readings[1], result.target.version))
+    here, there = excerpts(
+        expand(result.readings[0], result.source.version), expand(result.readings[1], result.target.version)
+    )
     wording = _WORDING[bool(here), bool(there)]
     if result.api and result.verb == "removed":
         wording = _KEPT if here else _REMOVED

@@ -14,7 +14,9 @@ def quoted_edit(before: str, after: str) -> Text | None:
     old, new = excerpts(before, after)
     if old == new:  # Only spacing differs, which a quotation does not show.
         return None
-    return (_BECOMES if old and new else _ADDS if new else _REMOVES)(old=shortened(old, _LONGEST), new=shortened(new, _LONGEST))
+    return (_BECOMES if old and new else _ADDS if new else _REMOVES)(
+        old=shortened(old, _LONGEST), new=shortened(new, _LONGEST)
+    )
 
 
 def excerpts(a: str, b: str) -> tuple[str, str]:

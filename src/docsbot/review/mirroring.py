@@ -17,11 +17,11 @@ from docsbot.pages.page import Page
 from docsbot.review.context import Review
 from docsbot.review.disagreements import IF_MEANT, disagreement_findings
 from docsbot.review.excerpts import quoted_edit
-from docsbot.site.placeholders import expand
 from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import PageChange, is_rewrite
+from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version, is_maintained, must_reach
 from docsbot.sync.comparison import Comparison
 from docsbot.sync.copies import same_content
@@ -54,8 +54,12 @@ _WHAT = {
     ),
     "renamed page": Message("{page} still has its old name in {versions}.", "{page} 在 {versions} 中仍是旧文件名。"),
 }
-_QUOTED = Message("This edit to {what} is missing in {versions}: {edit}.", "{what} 的这处修改还没有同步到 {versions}：{edit}。")
-_ALONE = Message("Only {version} also has this edit to {what}{edit}.", "只有 {version} 对 {what} 多做了一处修改{edit}。")
+_QUOTED = Message(
+    "This edit to {what} is missing in {versions}: {edit}.", "{what} 的这处修改还没有同步到 {versions}：{edit}。"
+)
+_ALONE = Message(
+    "Only {version} also has this edit to {what}{edit}.", "只有 {version} 对 {what} 多做了一处修改{edit}。"
+)
 _COLON = Message(": {edit}", "：{edit}")
 _COPY_OR_DROP = Message("Make it in the other versions too, or take it out.", "请同步到其他版本，或撤销这处修改。")
 _IF_NOT = Message(
@@ -184,11 +188,16 @@ def _classify(result: MergeResult) -> tuple[MirrorGap, str]:
     return "missing" if result.certain and result.weight == "wording" else "maybe-missing", result.verb
 
 
-def _violations(gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str], has_one_maker: bool) -> Iterator[Violation]:
+def _violations(
+    gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str], has_one_maker: bool
+) -> Iterator[Violation]:
     """One for each lagging page, all with the same words, so that a report can show them as one."""
     first, versions = results[0], [result.target.version for result in results]
     what, labels = first.api or first.source.page, [version.label for version in versions]
-    is_clean, syncs = any(each.state == "clean" for each in results), any(each.target.path in written for each in results)
+    is_clean, syncs = (
+        any(each.state == "clean" for each in results),
+        any(each.target.path in written for each in results),
+    )
     edit, edited = _quoted(first), sum(not same_content(each.target.old, each.target.new) for each in results)
     said = [_WHAT[kind](api=what, page=what, versions=labels)]
     if edit and (kind == "prose" or (kind == "changed" and not syncs)):
@@ -214,7 +223,9 @@ def _violations(gap: MirrorGap, kind: str, results: Sequence[MergeResult], writt
 def _quoted(result: MergeResult) -> Text | None:
     edit = result.edit
     wording = edit if isinstance(edit, EditProse | SetField) else edit.wording if isinstance(edit, FieldEdit) else None
-    return wording and quoted_edit(*(expand(text, result.source.version) for text in (wording.before, wording.after)))
+    if not wording:
+        return None
+    return quoted_edit(*(expand(text, result.source.version) for text in (wording.before, wording.after)))
 
 
 def _idle_waivers(comparison: Comparison, given: Sequence[Waiver], pages: Sequence[PageChange]) -> Iterator[Text]:

@@ -16,6 +16,7 @@ from docsbot.review.catalog import active_rules
 from docsbot.review.context import Review
 from docsbot.review.runner import run_rules
 from docsbot.site.change import VersionedChange
+from docsbot.sync.references import Location, Transfer, keep_whole
 
 Excuse = Callable[[Finding], bool]
 
@@ -30,9 +31,10 @@ _BROKEN_CODE = Message(
 )
 
 
+@cache_scope()
 def prove(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None = None) -> Patch:
     """The patch less each file that it would harm. Leaving one out can harm another, so the rest is proved again."""
-    while harm := find_harm(patch, tree, settings, excused):
+    while harm := find_harm(patch, tree, settings, excused) or _dead_references(patch, tree, settings):
         patch = patch.without(harm)
     return patch
 
@@ -44,6 +46,13 @@ def find_harm(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | No
     for path, reason in _objections(patch, tree, settings, excused) if patch.files else ():
         harm.setdefault(path, reason)
     return harm
+
+
+def _dead_references(patch: Patch, tree: Tree, settings: Settings) -> dict[str, Text]:
+    """A planner that copies pages asks this itself, since it knows their sources. Here each page is its own source."""
+    paths = (path for path in patch.files if path not in patch.renamed.values())
+    pages = {path: Location(tree, patch.renamed.get(path, path)) for path in paths}
+    return keep_whole([Transfer(page, page, page, path) for path, page in pages.items()], patch.files, settings)[1]
 
 
 def _objections(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None) -> Iterator[tuple[str, Text]]:

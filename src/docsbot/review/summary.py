@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from docsbot.model.messages import Message, Text, as_text
 from docsbot.model.report import EditSummary
 from docsbot.pages.edits import meaning
-from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite, lost_support
 from docsbot.pages.entries import Entry
 from docsbot.review.excerpts import quoted_edit
+from docsbot.site.entry_changes import EntryChange, PageChange, is_rewrite, lost_support
 from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version
 
@@ -74,7 +74,10 @@ def summarise_edits(
     if len(reformatted) > _MOST_RENAMES_LISTED:
         notices.append(_MANY_REFORMATTED(count=len(reformatted)))
     return [
-        EditSummary(api, reworded_as.get(api, what) if what == _NOTES() else what, _labels(made), _labels(lagging.get(api, ()))) for (api, what), made in rows.items()
+        EditSummary(
+            api, reworded_as.get(api, what) if what == _NOTES() else what, _labels(made), _labels(lagging.get(api, ()))
+        )
+        for (api, what), made in rows.items()
     ], notices
 
 

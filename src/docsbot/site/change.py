@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice
+
+from posixpath import splitext
 
 from msgspec import Struct
 
@@ -225,7 +227,7 @@ class VersionedChange:
     def _read_copy(
         self, subject: LogicalPage, version: Version, before: VersionedTree, after: VersionedTree
     ) -> Copy | None:
-        names = (subject.old_name, subject.name)
+        names = _own_names(subject, version, before, after)
         has_both = len({name for name in names if _exists(after, subject.set_index, version, name)}) == 2
         try:
             new = _read(after, subject.set_index, version, *(names if has_both else names[::-1]))
@@ -238,7 +240,7 @@ class VersionedChange:
             return None
         if not (old and new):
             return None
-        renamed = names[0] != names[1] and after.path(version, subject.name)
+        renamed = names[0] != names[1] and after.path(version, names[1])
         return Copy(version, old[0], new[0], old[1], new[1], renamed if renamed and renamed != new[0] else "", has_both)
 
     def _subjects(self, set_index: int) -> Iterator[LogicalPage]:
@@ -254,12 +256,25 @@ class VersionedChange:
         old_names = {new: old for old, new in new_names.items()}
         new_names = {old: new for new, old in old_names.items() if new not in new_names}
         versions: defaultdict[str, dict[Version, None]] = defaultdict(dict)
+        shared = self._shared_names(set_index, touched)
         for version, names in touched.items():
             for name in names:
-                versions[new_names.get(name, name)][version] = None
+                versions[new_names.get(name) or shared.get((version, name), name)][version] = None
         old_names = {new: old for old, new in new_names.items()}
         for name in sorted(versions):
             yield LogicalPage(set_index, old_names.get(name, name), name, tuple(versions[name]))
+
+    def _shared_names(self, set_index: int, touched: Mapping[Version, set[str]]) -> dict[tuple[Version, str], str]:
+        """For a page that the change edits under several names, such as `faq.md` and `faq.mdx`, the first of them."""
+        shared, seen = {}, set[str]()
+        for version, names in touched.items():
+            unseen = names - seen
+            for name in sorted(seen - names) if unseen else ():
+                own, _ = _own_names(LogicalPage(set_index, name, name, ()), version, self.base, self.head)
+                if own in unseen:
+                    shared[version, own] = name
+            seen |= {name for name in names if (version, name) not in shared}
+        return shared
 
     def _renames(self, set_index: int, version: Version, names: Sequence[str]) -> dict[str, str]:
         was, is_now = (
@@ -273,6 +288,18 @@ class VersionedChange:
         }
         gone = {name: copy.old for name, copy in copies.items() if copy and copy.old is not None}
         return find_renames(gone, {name: copy.new for name, copy in copies.items() if copy and copy.new is not None})
+
+
+def _own_names(subject: LogicalPage, version: Version, *trees: VersionedTree) -> tuple[str, str]:
+    """The page's old and new name in a version whose generator knows it by another, such as `02-a.mdx` for `a.md`."""
+    old, new = names = subject.old_name, subject.name
+    if any(_exists(tree, subject.set_index, version, name) for tree in trees[::-1] for name in {old, new}):
+        return names
+    own_old, own_new = (next(filter(None, (tree.namesake(subject.set_index, version, name) for tree in trees)), None) for name in names)
+    if own_old and not own_new:
+        # A rename that leaves the source's extension alone leaves this version's alone too.
+        own_new = splitext(new)[0] + splitext(own_old if splitext(old)[1] == splitext(new)[1] else new)[1]
+    return (own_old or own_new, own_new) if own_new else names
 
 
 def _exists(tree: VersionedTree, set_index: int, version: Version, name: str) -> bool:

@@ -12,6 +12,7 @@ from docsbot.model.tree import Tree
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.placeholders import for_version, templatize, templatize_path
+from docsbot.site.site import open_site
 from docsbot.site.versions import Version, find_sets
 
 _LEFTOVERS = (".swp", ".swo", ".orig", ".rej", ".bak", "~", "Thumbs.db")
@@ -44,7 +45,7 @@ class VersionedTree:
             [version for version in versions if version.directory not in ignoring]
             for versions in find_sets(snapshot, settings.versions)
         ]
-        self._settings = settings.versions
+        self._all_settings, self._settings = settings, settings.versions
         self._vocabulary = vocabulary
         self._by_directory = {
             version.directory: (index, version) for index, versions in enumerate(self.sets) for version in versions
@@ -97,6 +98,14 @@ class VersionedTree:
         path = inside and f"{version.directory}/{inside}".removeprefix("/")
         place = self.place(path) if path else None
         return path if place and place.version == version else None
+
+    def namesake(self, set_index: int, version: Version, name: str) -> str | None:
+        """The name of the version's file that the site's generator takes for the same page."""
+        here = self.find(set_index, version)
+        path = here and self.path(here, name)
+        found = open_site(self.snapshot, self._all_settings).same_page(path) if path else None
+        place = self.place(found) if found else None
+        return place.name if place and place.version == here else None
 
     def page(self, version: Version, path: str) -> Page | None:
         text = self.snapshot.text(path)

@@ -62,6 +62,11 @@ class Carried(Struct, frozen=True):
     """The copies that gave it something."""
     cautions: Sequence[Text] = ()
 
+    @property
+    def needs_menu(self) -> bool:
+        """Whether the file comes, goes or gets another name."""
+        return self.before.new is None or self.after.new is None or self.before.path != self.after.path
+
 
 def carry(
     comparison: Comparison,
@@ -85,7 +90,7 @@ def carry(
             if comparison.is_mass_deletion(source):
                 raise DeclinedError(_MASS_DELETION(source=source.path, version=target.version.label))
             _require_not_passed_over(results, [merge(each, target) for each in sources], target)
-        merged = carry_edits(source, updated, merge)
+        merged = carry_edits(comparison.retargeted(source, updated), updated, merge)
         _require_known_name(comparison, subject, source, updated, merged)
         updated, said = numbers.renumber(source, updated, merged)
         cautions += said
@@ -173,6 +178,6 @@ def _require_known_name(comparison: Comparison, subject: LogicalPage, source: Co
         return
     site = comparison.site
     copies = (site.copy(subject, version) for version in site.live_versions(subject.set_index))
-    has_twin = any(copy and copy.new is not None and not copy.new_name and copy != source for copy in copies)
+    has_twin = any(copy and copy.new is not None and not copy.new_name and copy.version != source.version for copy in copies)
     if not has_twin and not (target.new is not None and basename(source.old_path) != basename(target.path)):
         raise DeclinedError(_NUMBERED_NAME(source=source.path))

@@ -1,5 +1,8 @@
 """Every way in which one copy of a touched page falls short of another."""
 
+import re
+from msgspec.structs import replace
+from docsbot.sync.references import RELATIVE, Location, retarget
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
@@ -7,11 +10,11 @@ from functools import cache, cached_property, partial
 from docsbot.model.findings import Finding
 from docsbot.model.report import Waiver
 from docsbot.pages.blocks import entry_key
-from docsbot.pages.page import Page
+from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks
-from docsbot.site.change import Copy, LogicalPage, VersionedChange
+from docsbot.site.change import Content, Copy, LogicalPage, VersionedChange
 from docsbot.site.versions import Version, called
-from docsbot.sync.copies import merge_copies, new_addresses, same_content
+from docsbot.sync.copies import merge_copies, new_addresses, same_content, text_of
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.moves import EntryMove, entry_moves
 from docsbot.sync.waivers import covers, resolved
@@ -20,10 +23,17 @@ Blocker = Callable[[VersionedChange, Copy], Finding | None]
 """Finds a fault that the change put into a copy, and that carrying its edits would spread."""
 
 
+def _edits_an_address(copy: Copy) -> bool:
+    """Reading a page's references takes a parser, which most edits have no use for."""
+    old, new = (set(text_of(side).split("\n")) for side in (copy.old, copy.new))
+    return bool(re.search(RELATIVE, "\n".join(old ^ new)))
+
+
 class Comparison:
     def __init__(self, site: VersionedChange, waivers: Sequence[Waiver], blocker: Blocker) -> None:
         self.site = site
         self.merge = cache(self._merge)
+        self._retargeted, self._edits_an_address = cache(self._retarget), cache(_edits_an_address)
         self._new_addresses = cache(new_addresses)
         self.fault_in = cache(partial(blocker, site))
         self.is_mass_deletion = cache(self._is_mass_deletion)
@@ -49,8 +59,34 @@ class Comparison:
         """What the target lacks of the source's edits, waived ones aside."""
         if source.version == target.version:
             return []
-        found = merge_copies(source, target, frozenset(self._skipped_addresses(subject, source, target)))
+        addresses = frozenset(self._skipped_addresses(subject, source, target))
+        found = merge_copies(source, target, addresses)
+        if found and (moved := self.retargeted(source, target)) is not source:
+            found = merge_copies(moved, target, addresses)
         return [result for result in found if not self._is_waived(result) and not self._is_foreign(subject, result)]
+
+    def retargeted(self, source: Copy, target: Copy) -> Copy:
+        """The source with its relative addresses written for the target's depth and names."""
+        if not self._edits_an_address(source):
+            return source
+        old, new = self._retargeted(source, target.version, target.old_path, target.path)
+        return source if (old, new) == (source.old, source.new) else replace(source, old=old, new=new)
+
+    def _retarget(self, source: Copy, version: Version, old_path: str, path: str) -> list[Content | None]:
+        change, settings = self.site.change, self.site.settings
+        sides = (source.old, change.base, source.old_path, old_path), (source.new, change.head, source.path, path)
+        pages = []
+        for page, tree, ours, theirs in sides:
+            if isinstance(page, Page):
+                here, there = Location(tree, ours, source.version), Location(tree, theirs, version)
+                text = retarget(page.text, here, there, settings, self._arriving if tree is change.head else ())
+                page = page if text == page.text else parse_page(text, page.vocabulary)
+            pages.append(page)
+        return pages
+
+    @cached_property
+    def _arriving(self) -> set[str]:
+        return {file.path for file in self.site.change.files if file.status == "added"}
 
     def _skipped_addresses(self, subject: LogicalPage, source: Copy, target: Copy) -> Iterator[str]:
         """The APIs whose link the change edits alike on both sides of the target, which still has the old one."""

@@ -1,5 +1,7 @@
 """Why a page that could take its edits must be left alone all the same, seen from the rest of the plan."""
 
+import re
+from urllib.parse import unquote
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
@@ -10,7 +12,6 @@ from docsbot.model.messages import Message, Text
 from docsbot.pages.page import Page
 from docsbot.site.change import Content, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import entry_changes
-from docsbot.site.menus import linked_paths
 from docsbot.site.versions import Version
 from docsbot.sync.carry import Carried
 from docsbot.sync.comparison import Comparison
@@ -23,6 +24,7 @@ UNSAFE_MOVE = Message(
     "{api} 被移到了另一个页面，照搬会丢失或改变本版本的条目，请手动移动。",
 )
 _IN_USE = Message("{page} still uses it.", "{page} 仍在使用它。")
+_FILE_NAME = r"(?<![\w@+-])[\w@+-]++(?:\.[\w@+-]++)++"
 _NEWER_DECLINED = Message(
     "it would list {api} while the newer {version} does not. Settle that version first.",
     "较新的 {version} 未能加入 {api}，因此也不加入本版本。请先处理该版本。",
@@ -79,26 +81,23 @@ def _names(content: Content | None) -> set[str]:
 
 
 def _in_use(site: VersionedChange, planned: Planned) -> Iterator[tuple[str, Text]]:
-    """A page that only one version has may still show an image, or link to a page, that the change takes away."""
+    """Sites refer to an image in more ways than docsbot can follow, but always by its name."""
     after = {each.before.path: each.after for each in planned.values()}
 
     @cache
-    def texts_after(version: Version) -> dict[str, str]:
-        texts = {}
+    def users(version: Version) -> dict[str, str]:
+        """A page for each file name that the version will hold."""
+        found = {}
         for _, path in site.head.pages(version):
             with suppress(UnreadableFileError):
-                copy = after.get(path)
-                texts[copy.path if copy else path] = text_of(copy.new if copy else site.head.page(version, path))
-        return texts
+                text = text_of(after[path].new) if path in after else site.change.head.text(path) or ""
+                found |= dict.fromkeys(re.findall(_FILE_NAME, unquote(text)), path)
+        return found
 
-    for each in planned.values():
-        old, new = each.before, each.after
-        if old.new is None or (new.new is not None and new.path == old.path):
-            continue
+    for old, new in ((each.before, each.after) for each in planned.values()):
         name = basename(old.path)
-        # Sites refer to images in many ways, but always by name.
-        is_named = not isinstance(old.new, Page) and (new.new is None or name != basename(new.path))
-        texts = texts_after(old.version).items()
-        users = (path for path, text in texts if name in text and (is_named or old.path in linked_paths(text, path)))
-        if user := next(users, None):
-            yield old.path, _IN_USE(page=user)
+        is_gone = new.new is None or name != basename(new.path)
+        if is_gone and old.new is not None and not isinstance(old.new, Page):
+            # Of a name with spaces, the last word is looked for.
+            if user := users(old.version).get("".join(re.findall(_FILE_NAME, name)[-1:])):
+                yield old.path, _IN_USE(page=user)

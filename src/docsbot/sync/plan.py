@@ -11,7 +11,7 @@ from docsbot.git import Change
 from docsbot.model.cache import cache_scope
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Text, Trusted
-from docsbot.model.patch import LEFT_ALONE, Patch
+from docsbot.model.patch import GOES_WITH, LEFT_ALONE, Patch
 from docsbot.model.paths import PAGE_SUFFIXES, join
 from docsbot.model.report import Waiver
 from docsbot.model.settings import Settings
@@ -25,6 +25,7 @@ from docsbot.sync.declining import DeclinedError
 from docsbot.sync.follow import Follower
 from docsbot.sync.numbers import Line, Renumberer
 from docsbot.sync.objections import Planned, objections
+from docsbot.sync.references import Location, Transfer, keep_whole
 from docsbot.sync.patching import patch_of as patch_of
 
 UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
@@ -117,19 +118,34 @@ class _Planner:
         site = self._site
         while True:
             patch = patch_of(list(self._carried.values()), site.change.head, site.vocabulary)
-            refused = objections(self._comparison, self._carried, self._declined) or proof(
-                patch, site.change.head, site.settings
-            )
-            if not refused:
+            if not (refused := objections(self._comparison, self._carried, self._declined)):
+                menus, refused = keep_whole(list(map(self._transfer, self._carried.values())), patch.files, site.settings)
+                patch = replace(patch, files={**patch.files, **menus})
+            if not (refused := refused or dict(proof(patch, site.change.head, site.settings))):
                 break
-            for (subject, version), each in list(self._carried.items()):
-                if reason := refused.get(each.before.path) or refused.get(each.after.path):
-                    self._decline(subject, self._carried.pop((subject, version)).before, reason)
+            self._drop(refused)
         unreadable = (
             LEFT_ALONE(path=path, reason=UNREADABLE(reason=Trusted(why))) for path, why in site.unreadable.items()
         )
         declined = tuple(dict.fromkeys([*self._left, *unreadable]))
         return replace(patch, declined=declined, cautions=(*patch.cautions, *self._kept))
+
+    def _transfer(self, carried: Carried) -> Transfer:
+        change, source, target = self._site.change, carried.sources[0], carried.before
+        before, after = Location(change.base, source.old_path, source.version), Location(change.head, source.path, source.version)
+        return Transfer(before, after, Location(change.head, target.path, target.version), carried.after.path)
+
+    def _drop(self, refused: Mapping[str, Text]) -> None:
+        reasons = {key: refused.get(each.before.path) or refused.get(each.after.path) for key, each in self._carried.items()}
+        if not any(reasons.values()):
+            # It is a menu that must not be written, and so neither may the pages that would need it to be.
+            menu, why = next(iter(refused.items()))
+            listed = [key for key, each in self._carried.items() if each.needs_menu] or list(self._carried)
+            reasons = dict.fromkeys(listed, GOES_WITH(other=menu))
+            self._left.append(LEFT_ALONE(path=menu, reason=why))
+        for key, reason in reasons.items():
+            if reason:
+                self._decline(key[0], self._carried.pop(key).before, reason)
 
     def _carry(self, subject: LogicalPage, sources: Sequence[Copy], target: Copy) -> Carried | None:
         numbers = Renumberer(self._site.settings.versions.links, partial(self._search, subject.set_index))
