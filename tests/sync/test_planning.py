@@ -52,7 +52,9 @@ def test_the_one_copy_with_a_further_edit_is_the_one_addressed(repo):
     propose(repo, old, copies(new) | copies(new.replace("fp16", "fp16，fp32"), OLDEST))
     findings = [each for each in repo.check()["findings"] if each["rule"] == "mirror/missing"]
     assert {each["target"] for each in findings} == {path(MIDDLE), path(NEWEST)}
-    assert findings[0]["message"].startswith("Only `2.7.1` also has this edit to `torch.bmm`: `支持fp16` → `支持fp16，fp32`.")
+    assert findings[0]["message"].startswith(
+        "Only `2.7.1` also has this edit to `torch.bmm`: `支持fp16` → `支持fp16，fp32`."
+    )
 
 
 def test_a_missing_edit_to_prose_is_quoted(repo):

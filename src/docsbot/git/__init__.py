@@ -4,6 +4,6 @@ from docsbot.git.change import Change, FileChange
 from docsbot.git.commit import Commit
 from docsbot.git.repository import Repository
 from docsbot.git.snapshot import Snapshot
-from docsbot.git.worktree import WorkTree
+from docsbot.git.worktree import Folder, WorkTree
 
-__all__ = ["Change", "Commit", "FileChange", "Repository", "Snapshot", "WorkTree"]
+__all__ = ["Change", "Commit", "FileChange", "Folder", "Repository", "Snapshot", "WorkTree"]

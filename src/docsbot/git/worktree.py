@@ -18,8 +18,8 @@ from docsbot.model.tree import FileKind
 _INTERRUPTIONS = [signal.Signals[name] for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class WorkTree(Snapshot):
-    """A file that git is told to overlook reads as git has it, because what is on disk is no part of any change."""
+class Folder(Snapshot):
+    """Files on disk, which need not be in a repository."""
 
     def _list(self, directory: str) -> dict[str, FileKind]:
         with os.scandir(self.repository.path / directory) as entries:
@@ -30,8 +30,6 @@ class WorkTree(Snapshot):
             }
 
     def _read(self, path: str) -> bytes:
-        if path in self._overlooked:
-            return _checked_out(self.repository, "", path)
         file = self.repository.path / path
         if file.stat().st_size > MAX_FILE_BYTES:
             raise UnreadableFileError(path, TOO_LARGE)
@@ -40,6 +38,13 @@ class WorkTree(Snapshot):
     @property
     def _grep_target(self) -> str:
         return "--untracked"
+
+
+class WorkTree(Folder):
+    """A file that git is told to overlook reads as git has it, because what is on disk is no part of any change."""
+
+    def _read(self, path: str) -> bytes:
+        return _checked_out(self.repository, "", path) if path in self._overlooked else super()._read(path)
 
     @cached_property
     def _status(self) -> list[tuple[bytes, bytes]]:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice
-
 from posixpath import splitext
 
 from msgspec import Struct
@@ -295,7 +294,9 @@ def _own_names(subject: LogicalPage, version: Version, *trees: VersionedTree) ->
     old, new = names = subject.old_name, subject.name
     if any(_exists(tree, subject.set_index, version, name) for tree in trees[::-1] for name in {old, new}):
         return names
-    own_old, own_new = (next(filter(None, (tree.namesake(subject.set_index, version, name) for tree in trees)), None) for name in names)
+    own_old, own_new = (
+        next(filter(None, (tree.namesake(subject.set_index, version, name) for tree in trees)), None) for name in names
+    )
     if own_old and not own_new:
         # A rename that leaves the source's extension alone leaves this version's alone too.
         own_new = splitext(new)[0] + splitext(own_old if splitext(old)[1] == splitext(new)[1] else new)[1]

@@ -178,6 +178,8 @@ def _require_known_name(comparison: Comparison, subject: LogicalPage, source: Co
         return
     site = comparison.site
     copies = (site.copy(subject, version) for version in site.live_versions(subject.set_index))
-    has_twin = any(copy and copy.new is not None and not copy.new_name and copy.version != source.version for copy in copies)
+    has_twin = any(
+        copy and copy.new is not None and not copy.new_name and copy.version != source.version for copy in copies
+    )
     if not has_twin and not (target.new is not None and basename(source.old_path) != basename(target.path)):
         raise DeclinedError(_NUMBERED_NAME(source=source.path))

@@ -1,11 +1,11 @@
 """Every way in which one copy of a touched page falls short of another."""
 
 import re
-from msgspec.structs import replace
-from docsbot.sync.references import RELATIVE, Location, retarget
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
+
+from msgspec.structs import replace
 
 from docsbot.model.findings import Finding
 from docsbot.model.report import Waiver
@@ -17,6 +17,7 @@ from docsbot.site.versions import Version, called
 from docsbot.sync.copies import merge_copies, new_addresses, same_content, text_of
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.moves import EntryMove, entry_moves
+from docsbot.sync.references import Location, retarget
 from docsbot.sync.waivers import covers, resolved
 
 Blocker = Callable[[VersionedChange, Copy], Finding | None]
@@ -26,7 +27,7 @@ Blocker = Callable[[VersionedChange, Copy], Finding | None]
 def _edits_an_address(copy: Copy) -> bool:
     """Reading a page's references takes a parser, which most edits have no use for."""
     old, new = (set(text_of(side).split("\n")) for side in (copy.old, copy.new))
-    return bool(re.search(RELATIVE, "\n".join(old ^ new)))
+    return bool(re.search(r"\./|\][(:](?! ?http)|:doc:|ref\b", "\n".join(old ^ new)))
 
 
 class Comparison:

@@ -96,7 +96,10 @@ class Follower:
         """The check accepts an edit with other spacing or in another place. To follow those, the target starts anew."""
         unedited, merge = replace(target, new=target.old), partial(self._comparison.merge, subject)
         with suppress(DeclinedError):
-            kept, anew = (text_of(carry_edits(self._comparison.retargeted(source, each), each, merge).new) for each in (target, unedited))
+            kept, anew = (
+                text_of(carry_edits(self._comparison.retargeted(source, each), each, merge).new)
+                for each in (target, unedited)
+            )
             if kept != anew and Counter(squeezed(kept)) == Counter(squeezed(anew)):
                 return unedited
         return target

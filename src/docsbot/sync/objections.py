@@ -1,11 +1,11 @@
 """Why a page that could take its edits must be left alone all the same, seen from the rest of the plan."""
 
 import re
-from urllib.parse import unquote
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from posixpath import basename
+from urllib.parse import unquote
 
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.messages import Message, Text
@@ -87,7 +87,7 @@ def _in_use(site: VersionedChange, planned: Planned) -> Iterator[tuple[str, Text
     @cache
     def users(version: Version) -> dict[str, str]:
         """A page for each file name that the version will hold."""
-        found = {}
+        found: dict[str, str] = {}
         for _, path in site.head.pages(version):
             with suppress(UnreadableFileError):
                 text = text_of(after[path].new) if path in after else site.change.head.text(path) or ""
@@ -97,7 +97,7 @@ def _in_use(site: VersionedChange, planned: Planned) -> Iterator[tuple[str, Text
     for old, new in ((each.before, each.after) for each in planned.values()):
         name = basename(old.path)
         is_gone = new.new is None or name != basename(new.path)
-        if is_gone and old.new is not None and not isinstance(old.new, Page):
-            # Of a name with spaces, the last word is looked for.
-            if user := users(old.version).get("".join(re.findall(_FILE_NAME, name)[-1:])):
-                yield old.path, _IN_USE(page=user)
+        # Of a name with spaces, the last word is looked for.
+        word = "".join(re.findall(_FILE_NAME, name)[-1:])
+        if is_gone and not isinstance(old.new, Page | None) and (user := users(old.version).get(word)):
+            yield old.path, _IN_USE(page=user)

@@ -25,8 +25,8 @@ from docsbot.sync.declining import DeclinedError
 from docsbot.sync.follow import Follower
 from docsbot.sync.numbers import Line, Renumberer
 from docsbot.sync.objections import Planned, objections
-from docsbot.sync.references import Location, Transfer, keep_whole
 from docsbot.sync.patching import patch_of as patch_of
+from docsbot.sync.references import Location, Transfer, keep_whole
 
 UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
 _ARRIVED = Message(
@@ -53,7 +53,7 @@ def plan_sync(
     change: Change,
     settings: Settings,
     blocker: Blocker,
-    proof: Proof,
+    proof: Proof = lambda *_: {},
     *,
     waivers: Sequence[Waiver] = (),
     source: str | None = None,
@@ -119,7 +119,9 @@ class _Planner:
         while True:
             patch = patch_of(list(self._carried.values()), site.change.head, site.vocabulary)
             if not (refused := objections(self._comparison, self._carried, self._declined)):
-                menus, refused = keep_whole(list(map(self._transfer, self._carried.values())), patch.files, site.settings)
+                menus, refused = keep_whole(
+                    list(map(self._transfer, self._carried.values())), patch.files, site.settings
+                )
                 patch = replace(patch, files={**patch.files, **menus})
             if not (refused := refused or dict(proof(patch, site.change.head, site.settings))):
                 break
@@ -132,11 +134,16 @@ class _Planner:
 
     def _transfer(self, carried: Carried) -> Transfer:
         change, source, target = self._site.change, carried.sources[0], carried.before
-        before, after = Location(change.base, source.old_path, source.version), Location(change.head, source.path, source.version)
+        before, after = (
+            Location(change.base, source.old_path, source.version),
+            Location(change.head, source.path, source.version),
+        )
         return Transfer(before, after, Location(change.head, target.path, target.version), carried.after.path)
 
     def _drop(self, refused: Mapping[str, Text]) -> None:
-        reasons = {key: refused.get(each.before.path) or refused.get(each.after.path) for key, each in self._carried.items()}
+        reasons = {
+            key: refused.get(each.before.path) or refused.get(each.after.path) for key, each in self._carried.items()
+        }
         if not any(reasons.values()):
             # It is a menu that must not be written, and so neither may the pages that would need it to be.
             menu, why = next(iter(refused.items()))
