@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from docsbot.cli.options import open_change
-from docsbot.git import Change, Repository, WorkTree
+from docsbot.git import Change, Folder, Repository
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import Settings
 from docsbot.review.context import ReviewInputs
@@ -25,5 +25,5 @@ def open_reviewed(options: Namespace) -> AbstractContextManager[tuple[Change, Se
 def review_inputs(options: Namespace) -> ReviewInputs:
     if options.source and not options.source.is_dir():
         raise DocsbotError(f"--source: {options.source} is not a directory")
-    source = WorkTree(Repository(options.source.resolve())) if options.source else None
+    source = Folder(Repository(options.source.resolve())) if options.source else None
     return ReviewInputs(source=source, all_pages=options.all)

@@ -17,7 +17,6 @@ from docsbot.pages.page import Page
 from docsbot.review.context import Review
 from docsbot.review.disagreements import IF_MEANT, disagreement_findings
 from docsbot.review.excerpts import quoted_edit
-from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.entry_changes import PageChange, is_rewrite
@@ -26,7 +25,6 @@ from docsbot.site.versions import Version, is_maintained, must_reach
 from docsbot.sync.comparison import Comparison
 from docsbot.sync.copies import same_content
 from docsbot.sync.merge.result import MergeResult
-from docsbot.sync.plan import plan
 from docsbot.sync.waivers import covers, parse_waivers, resolved, waiver_line
 
 MirrorGap = Literal[
@@ -98,7 +96,7 @@ def review_mirroring(review: Review) -> MirrorReview:
     comparison, rewrites = Comparison(site, waivers, sync_blocker), is_rewrite(pages)
     violations: defaultdict[MirrorGap, list[Violation]] = defaultdict(list)
     lagging: defaultdict[str, set[Version]] = defaultdict(set)
-    can_sync, planned = False, cache(lambda: plan(comparison, find_harm).files)
+    can_sync, planned = False, cache(lambda: _planned(comparison))
 
     def report(gap: MirrorGap, found: Violation, result: MergeResult) -> None:
         is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(result.target)
@@ -119,6 +117,15 @@ def review_mirroring(review: Review) -> MirrorReview:
     return MirrorReview(
         violations, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
     )
+
+
+def _planned(comparison: Comparison) -> Container[str]:
+    """The paths that sync would write."""
+    # The planner, its proof and their parsers are heavy, and a change in which nothing lags has no use for them.
+    from docsbot.review.proof import find_harm
+    from docsbot.sync.plan import plan
+
+    return plan(comparison, find_harm).files
 
 
 def _is_rewritten(copy: Copy) -> bool:

@@ -11,7 +11,7 @@ from docsbot.model.patch import Patch
 from docsbot.model.paths import is_text
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
-from docsbot.pages.fences import broken_fence
+from docsbot.pages.examples import broken_fence
 from docsbot.review.catalog import active_rules
 from docsbot.review.context import Review
 from docsbot.review.runner import run_rules

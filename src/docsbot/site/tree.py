@@ -12,7 +12,6 @@ from docsbot.model.tree import Tree
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.placeholders import for_version, templatize, templatize_path
-from docsbot.site.site import open_site
 from docsbot.site.versions import Version, find_sets
 
 _LEFTOVERS = (".swp", ".swo", ".orig", ".rej", ".bak", "~", "Thumbs.db")
@@ -101,6 +100,8 @@ class VersionedTree:
 
     def namesake(self, set_index: int, version: Version, name: str) -> str | None:
         """The name of the version's file that the site's generator takes for the same page."""
+        from docsbot.site.site import open_site  # Its parsers are heavy, and seldom needed.
+
         here = self.find(set_index, version)
         path = here and self.path(here, name)
         found = open_site(self.snapshot, self._all_settings).same_page(path) if path else None

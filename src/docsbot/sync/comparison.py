@@ -17,7 +17,6 @@ from docsbot.site.versions import Version, called
 from docsbot.sync.copies import merge_copies, new_addresses, same_content, text_of
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.moves import EntryMove, entry_moves
-from docsbot.sync.references import Location, retarget
 from docsbot.sync.waivers import covers, resolved
 
 Blocker = Callable[[VersionedChange, Copy], Finding | None]
@@ -74,6 +73,8 @@ class Comparison:
         return source if (old, new) == (source.old, source.new) else replace(source, old=old, new=new)
 
     def _retarget(self, source: Copy, version: Version, old_path: str, path: str) -> list[Content | None]:
+        from docsbot.sync.references import Location, retarget  # Its parsers are heavy, and seldom needed.
+
         change, settings = self.site.change, self.site.settings
         sides = (source.old, change.base, source.old_path, old_path), (source.new, change.head, source.path, path)
         pages = []

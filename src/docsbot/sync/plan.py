@@ -53,7 +53,7 @@ def plan_sync(
     change: Change,
     settings: Settings,
     blocker: Blocker,
-    proof: Proof = lambda *_: {},
+    proof: Proof,
     *,
     waivers: Sequence[Waiver] = (),
     source: str | None = None,

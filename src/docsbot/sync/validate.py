@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 
-from docsbot.model.cache import scoped_cache
 from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, split_row, width
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
@@ -30,26 +31,47 @@ def _keeps_what_moved(base: Page, new: Page, before: Page, after: Page) -> bool:
     return all(before.keys[key] == after.keys[key] for key in moved) and new_owners <= rehoused
 
 
-def _breaks_structure(*texts: str) -> bool:
-    paired = frozenset(name for text in texts for closing, name in _TAG.findall(text) if closing)
-    had, has, source_had, source_has = (_flaws(text, paired) for text in texts)
-    return bool((has - had) - (source_has - source_had))
+def _breaks_structure(before: str, after: str, source_before: str, source_after: str) -> bool:
+    closed = cache(
+        lambda: {
+            name for text in (before, after, source_before, source_after) for end, name in _TAG.findall(text) if end
+        }
+    )
+    gained = _new_flaws(before, after, closed)
+    return bool(gained and gained - _new_flaws(source_before, source_after, closed))
 
 
-@scoped_cache(4)  # The source's two texts are the same for every target.
-def _flaws(text: str, paired_tags: frozenset[str]) -> Counter[str]:
-    visible = masked(text)
-    tags: Counter[str] = Counter()
-    for closing, name in _TAG.findall(visible):
-        tags[name] += -1 if closing else 1
-    flaws = Counter({name: abs(tags[name]) for name in paired_tags})
-    flaws["open fence"] = is_left_open(text)
-    flaws["open admonition"] = len(re.findall(r"(?m)^ *+:::", visible)) % 2
-    flaws["ragged row"] = _ragged_rows(visible)
-    flaws["repeated key"] = _repeated_keys(text)
-    underlined = re.findall(r"(?m)^(\S.*)\n(([=~^-])\3{3,}+)$", text)
-    flaws["short underline"] = sum(width(title) > len(underline) for title, underline, _ in underlined)
-    return flaws
+def _new_flaws(old: str, new: str, closed_tags: Callable[[], set[str]]) -> Counter[str]:
+    """Only the paragraphs that differ are read, unless they open or close something."""
+    visible = masked(old), masked(new)
+    edited = _differing(*visible)
+    is_rebalanced = _open_markers(edited[0]) != _open_markers(edited[1])
+    sides = []
+    for text, seen, edited_seen, edited_text in zip((old, new), visible, edited, _differing(old, new), strict=True):
+        unpaired = _open_markers(seen) if is_rebalanced else {}
+        flaws = Counter(
+            {name: abs(count) for name, count in unpaired.items() if name == ":::" or name in closed_tags()}
+        )
+        flaws["open fence"] = is_left_open(text)
+        flaws["ragged row"] = _ragged_rows(edited_seen)
+        flaws["repeated key"] = _repeated_keys(text)
+        underlined = re.findall(r"(?m)^(\S.*)\n(([=~^-])\3{3,}+)$", edited_text)
+        flaws["short underline"] = sum(width(title) > len(underline) for title, underline, _ in underlined)
+        sides.append(flaws)
+    return sides[1] - sides[0]
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    before, after = Counter(old.split("\n\n")), Counter(new.split("\n\n"))
+    return "\n\n".join((before - after).elements()), "\n\n".join((after - before).elements())
+
+
+def _open_markers(text: str) -> dict[str, int]:
+    """How many more times each tag or admonition is opened than closed."""
+    counts = Counter({":::": len(re.findall(r"(?m)^ *+:::", text)) % 2})
+    for closing, name in _TAG.findall(text):
+        counts[name] += -1 if closing else 1
+    return {name: count for name, count in counts.items() if count}
 
 
 def _ragged_rows(text: str) -> int:
