@@ -120,12 +120,15 @@ def review_mirroring(review: Review) -> MirrorReview:
 
 
 def _planned(comparison: Comparison) -> Container[str]:
-    """The paths that sync would write."""
+    """The paths that sync would write.
+
+    The sources have passed the rules, and running those again on every merged page would double a check's time.
+    """
     # The planner, its proof and their parsers are heavy, and a change in which nothing lags has no use for them.
-    from docsbot.review.proof import find_harm
+    from docsbot.review.proof import find_damage
     from docsbot.sync.plan import plan
 
-    return plan(comparison, find_harm).files
+    return plan(comparison, find_damage).files
 
 
 def _is_rewritten(copy: Copy) -> bool:

@@ -10,7 +10,7 @@ from docsbot.model.messages import Message, Text
 from docsbot.model.patch import Patch
 from docsbot.model.paths import is_text
 from docsbot.model.settings import Settings
-from docsbot.model.tree import Tree
+from docsbot.model.tree import PatchedTree, Tree
 from docsbot.pages.examples import broken_fence
 from docsbot.review.catalog import active_rules
 from docsbot.review.context import Review
@@ -42,10 +42,17 @@ def prove(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None =
 @cache_scope()
 def find_harm(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None = None) -> dict[str, Text]:
     """Why each file that must not be written must not. `excused` passes errors that are not the patch's doing."""
-    harm: dict[str, Text] = {}
-    for path, reason in _objections(patch, tree, settings, excused) if patch.files else ():
-        harm.setdefault(path, reason)
-    return harm
+    return dict(_new_errors(patch, tree, settings, excused)) | find_damage(patch, tree, settings)
+
+
+def find_damage(patch: Patch, tree: Tree, _: Settings) -> dict[str, Text]:
+    """The part of the proof that runs no rule, and is cheap enough for every check."""
+    damage, patched = {}, PatchedTree(tree, patch.files)
+    for path in filter(is_text, patch.files):
+        if fence := broken_fence(tree.text_or_empty(patch.renamed.get(path, path)), patched.text_or_empty(path)):
+            damage[path] = _BROKEN_CODE(language=fence.language, line=fence.lines.start)
+    unwatched = tree.unwatched(patch.files) if patch.files and isinstance(tree, WorkTree) else ()
+    return damage | dict.fromkeys(sorted(unwatched), _UNWATCHED())
 
 
 def _dead_references(patch: Patch, tree: Tree, settings: Settings) -> dict[str, Text]:
@@ -55,13 +62,10 @@ def _dead_references(patch: Patch, tree: Tree, settings: Settings) -> dict[str, 
     return keep_whole([Transfer(page, page, page, path) for path, page in pages.items()], patch.files, settings)[1]
 
 
-def _objections(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None) -> Iterator[tuple[str, Text]]:
-    if isinstance(tree, WorkTree):
-        yield from ((path, _UNWATCHED()) for path in sorted(tree.unwatched(patch.files)))
+def _new_errors(patch: Patch, tree: Tree, settings: Settings, excused: Excuse | None) -> Iterator[tuple[str, Text]]:
+    if not patch.files:
+        return
     review = Review(VersionedChange(PatchChange(tree, patch), settings))
-    for path in filter(is_text, patch.files):
-        if fence := broken_fence(review.base.text(patch.renamed.get(path, path)), review.head.text(path)):
-            yield path, _BROKEN_CODE(language=fence.language, line=fence.lines.start)
     # The rules about a whole change ask whether it is complete and tested, which a patch need not be.
     for finding in run_rules(review, [rule for rule in active_rules(review) if rule.scope is not Review]):
         if finding.severity == "error" and finding.path in patch.files and not (excused and excused(finding)):
