@@ -11,7 +11,7 @@ from docsbot.pages.entries import Entry
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks, same_api, unique_pairs
 from docsbot.pages.vocabulary import Vocabulary
-from docsbot.site.change import Copy, VersionedChange
+from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.versions import Version
 
 _MOST_EDITED_BY_HAND = 150
@@ -42,7 +42,10 @@ class PageChange(Struct, frozen=True):
 def changed_pages(site: VersionedChange) -> list[PageChange]:
     """The edited text pages of live versions. Adding, removing or moving a whole version edits none."""
     copies = (site.copy(subject, version) for subject in site.subjects for version in subject.touched_in)
-    return page_changes(filter(None, copies), site.vocabulary)
+    pages = page_changes(filter(None, copies), site.vocabulary)
+    for page in pages:
+        _join_adopted_names(page, site)
+    return pages
 
 
 def page_changes(copies: Iterable[Copy], vocabulary: Vocabulary) -> list[PageChange]:
@@ -112,6 +115,31 @@ def _join_moves_between(pages: Sequence[PageChange]) -> None:
                     joined[n] = None
     for page in pages if joined else ():
         page.entries[:] = filter(None, (joined.get(id(change), change) for change in page.entries))
+
+
+def _join_adopted_names(page: PageChange, site: VersionedChange) -> None:
+    """An entry that takes the name which another version had for it is renamed, wherever it stands now."""
+    left = {n: change.old for n, change in enumerate(page.entries) if change.old and not change.new}
+    came = {n: change.new for n, change in enumerate(page.entries) if change.new and not change.old}
+    alike = unique_pairs(left, came, lambda entry: entry.name.rpartition(".")[2])
+    pairs = [(i, j) for i, j in alike if same_api(left[i].name, came[j].name)]
+    place = site.head.place(page.path) if pairs else None
+    if not place:
+        return
+    subject = LogicalPage(place.set_index, place.name, place.name, tuple(site.live_versions(place.set_index)))
+    copies = (site.copy(subject, version) for version in subject.touched_in if version != page.version)
+    others = [copy.old.named for copy in copies if copy and isinstance(copy.old, Page)]
+    renamed = {
+        j: i
+        for i, j in pairs
+        if any(entry_key(came[j].name) in named and entry_key(left[i].name) not in named for named in others)
+    }
+    gone = set(renamed.values())
+    page.entries[:] = [
+        EntryChange(left[renamed[n]], change.new) if n in renamed else change
+        for n, change in enumerate(page.entries)
+        if n not in gone
+    ]
 
 
 def lost_support(old: Entry, new: Entry) -> list[str]:
