@@ -38,7 +38,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for language in ("zh", "en"):
-            example = Path(scratch, language)
+            example = Path(scratch, language, "demo")
             subprocess.run(
                 [*DOCSBOT, "demo", "--language", language, "--keep", example], capture_output=True, check=True
             )

@@ -191,3 +191,6 @@ def test_a_column_for_each_version_is_compared_like_versions(page, repo, tmp_pat
     page.goto(write_page(repo, tmp_path / "ops.html") + "#show=losses")
     assert changes(page) == ["Lost 2.9 → 2.10 Status: supported → partly supported"]
     assert page.inner_text(".notes") == "fp16"
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.fill("#search", "ops.moo()")
+    assert [round(cell.bounding_box()["width"]) for cell in page.locator("td").all()] == [181, 181]

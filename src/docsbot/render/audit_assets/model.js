@@ -29,7 +29,7 @@ const matrices = data.matrices.map(matrix => ({
   })),
 }));
 
-// A query is a list of alternatives, each a list of terms. Code is pasted as it is: `x.view(2, 3)`, `torch.fft.*`.
+// A query is a list of alternatives, each a list of terms. Code is pasted as it is: `torch.add(x, 1)`, `torch.fft.*`.
 function parseQuery(text) {
   let bare = text.toLowerCase().replace(/（/g, "(").replace(/）/g, ")").replace(/[`"']/g, "");
   while (/\([^()]*\)/.test(bare)) bare = bare.replace(/\([^()]*\)/g, " ");
@@ -39,9 +39,7 @@ function parseQuery(text) {
 
 // 2 for the very API that was asked for, 1 for one whose name holds the terms, and 0 for no match.
 function relevance(row, query) {
-  const isNamed = term => row.names.some(
-    name => `.${name}`.endsWith(`.${term}`) || (name.includes(".") && term.endsWith(`.${name}`)),
-  );
+  const isNamed = term => row.names.some(name => `.${name}`.endsWith(`.${term}`) || term.endsWith(`.${name}`));
   const holds = term => row.names.some(name => name.includes(term)) || (!term.endsWith(".") && row.page.includes(term));
   if (query.some(terms => isNamed(terms.join(" ")))) return 2;
   return Number(!query.length || query.some(terms => terms.every(holds)));
