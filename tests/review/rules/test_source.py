@@ -1,5 +1,6 @@
 """The `source/` rules, on a project that is not Paddle."""
 
+import json
 import random
 from textwrap import indent
 
@@ -173,6 +174,16 @@ def test_every_suggestion_leaves_a_signature_that_agrees(repo):
     assert len(repo.check("--source", source.path)["findings"]) > 60
     repo.docsbot("fix", "--base", "main", "--source", source.path)
     assert repo.check("--source", source.path)["findings"] == []
+
+
+def test_all_pages_are_held_to_a_plain_folder_and_none_of_it_is_run(repo, tmp_path):
+    repo.commit(SITE | {PAGE: b"\xef\xbb\xbf" + function("hypot(x, y=2)").replace("\n", "\r\n").encode()})
+    (tmp_path / "wheel").mkdir()
+    (tmp_path / "wheel/lib.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\ndef hypot(x, y=1): ...\n")
+    assert repo.check("--source", tmp_path / "wheel")["findings"] == []
+    done = repo.docsbot("check", "--all", "--source", tmp_path / "wheel", "--format", "json")
+    assert [each["suggestion"] for each in json.loads(done.stdout)["findings"]] == [function("hypot(x, y=1)").strip()]
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("files", [{"README.md": ""}, {"__init__.py": "", "core.py": ""}], ids=["none", "the package"])
