@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, starmap
 
 from msgspec import Struct
 
@@ -11,10 +10,8 @@ from docsbot.forges.transport import ForbiddenError, OutcomeUnknownError
 from docsbot.git import Change, Commit
 from docsbot.git.downloads import DownloadError
 from docsbot.git.remote import Clone, TransferError
-from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
-from docsbot.site.change import VersionedChange
 
 
 class FetchedPull(Struct, frozen=True):
@@ -45,9 +42,6 @@ def fetch_pull(forge: Forge, pull: PullRequest, clone: Clone, settings: Settings
         side.prefetch([SETTINGS_FILE])
     if settings is None:
         settings = load_settings(governing_text(change.tip, default_tip))
-    if clone.downloads:
-        with suppress(DocsbotError):  # The review meets it again, and then knows the settings for saying so.
-            prefetch_pages(VersionedChange(change, settings))
     return FetchedPull(clone, change, settings, default_tip)
 
 
@@ -68,16 +62,6 @@ def downloading() -> Iterator[None]:
         yield
     except DownloadError as error:
         raise OutcomeUnknownError(str(error)) from None
-
-
-def prefetch_pages(site: VersionedChange) -> None:
-    """Announce what every review reads: the changed docs and tests, and the pages' copies in other versions."""
-    paths = [*site.docs_paths, *(file.path for file in site.change.files if site.settings.evidence.is_test(file.path))]
-    places = [place for path in site.touched_paths if (place := site.head.place(path) or site.base.place(path))]
-    pages = {(place.set_index, place.name) for place in places}
-    for side in (site.base, site.head, site.tip):
-        live = ((version, name) for index, name in pages for version in side.sets[index] if not version.frozen)
-        side.snapshot.prefetch(chain(paths, filter(None, starmap(side.path, live))))
 
 
 def governing_text(target: Commit, default: Commit) -> str | None:

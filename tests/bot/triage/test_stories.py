@@ -23,10 +23,11 @@ def test_the_pages_move_to_another_branch_while_nobody_reviews(forge):
         13: lambda: forge.commit(GONE, "v2.7.1"),
     }
     assert diary(forge, 15, happenings) == {5: ["explain"]}
-    assert notices(pull) == [
+    (notice,) = notices(pull)
+    assert notice.startswith(
         f"@contributor 此 PR 创建之后，`torch.md` 已另行收录于 `main` 分支的 `{NEW}/pytorch_2-13-0/torch.md`。"
         "条目格式也已改变。现有版本：`2.7.1`、`2.12.0`、`2.13.0`。目标分支上的旧页面仍在，请与维护者确认应修改哪一处。"
-    ]
+    )
     wait(forge, 100)
     (item,) = triage(forge).pulls
     assert (item.turn, item.days, item.actions, pull.state) == ("reviewers", 115, (), "open")

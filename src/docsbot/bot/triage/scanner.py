@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from docsbot.bot.fetch import governing_text, prefetch_pages
+from docsbot.bot.fetch import governing_text
 from docsbot.bot.triage.failures import Failures
 from docsbot.bot.triage.heads import Heads
 from docsbot.forges.protocol import Forge, PullRequest
@@ -79,5 +79,5 @@ class PullRequestScanner:
 
     def _is_docs(self, tip: Commit, head: str, settings: Settings) -> bool:
         site = VersionedChange(Change(self._clone, tip.id, head), settings)
-        prefetch_pages(site)  # The first pull request that is read then brings the pages of all.
+        site.prefetch()  # The first pull request that is read then brings the pages of all.
         return bool(site.docs_paths)
