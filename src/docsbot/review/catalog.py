@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TypeVar
 
+from docsbot.model.cache import scoped_cache
 from docsbot.model.errors import DocsbotError, nearest
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.review.context import Review
@@ -76,7 +77,13 @@ def all_rules() -> list[Rule]:
 
 def loaded(kind: type[T], review: Review) -> list[T]:
     """The rules, or the other values of this kind, in the modules that the review has a use for."""
-    return _defined(kind, (module for module, is_needed in _MODULES.items() if is_needed(review)))
+    return _defined(kind, _needed_modules(review))
+
+
+@scoped_cache(2)
+def _needed_modules(review: Review) -> list[str]:
+    answers = {is_needed: is_needed(review) for is_needed in set(_MODULES.values())}
+    return [module for module, is_needed in _MODULES.items() if answers[is_needed]]
 
 
 def active_rules(review: Review) -> list[Rule]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+from docsbot.model.cache import scoped_cache
 from docsbot.model.findings import GRAVEST_FIRST, Finding, Violation
 from docsbot.model.messages import sentences
 from docsbot.model.settings import Settings
@@ -39,10 +40,15 @@ def run_rules(review: Review, rules: Sequence[Rule]) -> list[Finding]:
 
 def sync_blocker(site: VersionedChange, copy: Copy) -> Finding | None:
     """A fault that the change put into a copy, and that carrying its edits would spread."""
-    review = Review(site)
-    rules = [rule for rule in active_rules(review) if "blocks sync" in rule.tags]
+    review, rules = _blocking_rules(site)
     page = open_versioned(review, [], copy)
     return next(iter(check_page(page, rules, site.settings)), None) if page else None
+
+
+@scoped_cache(1)
+def _blocking_rules(site: VersionedChange) -> tuple[Review, list[Rule]]:
+    review = Review(site)
+    return review, [rule for rule in active_rules(review) if "blocks sync" in rule.tags]
 
 
 def check_page(page: DocsPage, rules: Sequence[Rule], settings: Settings) -> list[Finding]:
