@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from docsbot.evidence.inputs import Evidence, Run
-from docsbot.git import Commit, Repository, Snapshot, WorkTree
+from docsbot.git import Commit, Folder, Repository, Snapshot
 from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import Settings
 
@@ -47,4 +47,4 @@ def open_matchers(directory: Path | None, revision: str | None = None) -> Iterat
         raise DocsbotError(f"--matchers: {directory} is not a directory")
     else:
         with Repository(directory.resolve()) as repository:
-            yield Commit(repository, revision) if revision else WorkTree(repository)
+            yield Commit(repository, revision) if revision else Folder(repository)
