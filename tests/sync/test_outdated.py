@@ -1,5 +1,6 @@
 """Moved and superseded, from git snapshots alone."""
 
+import re
 import subprocess
 import sys
 
@@ -44,13 +45,31 @@ def said(*arguments, **more):
 
 def test_a_move_to_another_branch_path_and_layout_names_the_place_and_todays_versions(repo):
     report = review(repo, TABLES, FLIP, GONE, GONE | copies(NEW, NOW, sections()))
-    assert report.findings[0].message == (
+    assert report.findings[0].message.startswith(
         f"`torch.md` moved to `{NEW}/pytorch_2-13-0/torch.md` on the branch `trunk`. "
         "Its entries have another layout there. Today's versions: `2.7.1`, `2.12.0`, `2.13.0`. "
-        "Redo the edits that are still missing there, in a pull request to that branch."
     )
     assert not report.failed
     assert not any("drop those edits" in remark for remark in report.notices)
+
+
+def test_a_move_shows_the_edit_in_todays_pages_and_the_command_that_makes_it(repo):
+    moved = GONE | copies(NEW, NOW, sections())
+    message = said(repo, TABLES, FLIP, GONE, moved)["moved"]
+    command = re.search("`docsbot (backport [^`]+)`", message)[1]
+    repo.git("checkout", "-q", "trunk")
+    assert repo.docsbot(*command.split()).returncode == 0
+    gained = {line[1:] for line in repo.git("diff", "-U0").splitlines() if line.startswith("+") and line[:2] != "++"}
+    assert gained
+    assert all(f"`{line}`" in message for line in gained)
+    assert len(repo.git("diff", "--name-only").split()) == len(NOW)
+
+
+def test_an_edit_that_cannot_be_made_there_gets_no_command(repo):
+    old, edited = "docs/install.md", STEPS.replace("Step 3", "Stage 3")
+    target = {old: None, "docs/start/install.md": STEPS.replace("Step 3", "Phase 3")}
+    message = said(repo, {old: STEPS}, {old: edited}, target, settings=GUIDES)["moved"]
+    assert message.endswith("redo the edits that are still missing there.")
 
 
 def test_a_move_within_the_branch(repo):
@@ -120,8 +139,9 @@ def test_a_page_without_versions(repo, path, text, found):
 def test_a_dropped_version_is_said_once_and_is_no_move(repo):
     one = copies(OLD, ["2-9-0"], page(var="是|-"))
     report = review(repo, TABLES, one, dict.fromkeys(one) | copies(OLD, ["2-13-0"], page()))
-    assert "mirror/moved" not in [finding.rule for finding in report.findings]
-    assert sum("no longer has" in remark for remark in report.notices) == 1
+    (finding,) = (finding for finding in report.findings if finding.rule == "mirror/moved")
+    assert finding.message.startswith("The target branch does not keep `2.9.0` here")
+    assert not any("no longer has" in notice for notice in report.notices)
 
 
 @pytest.mark.parametrize("edited", [THEN, THEN[-1:]])
@@ -169,7 +189,7 @@ def test_superseded(repo, target):
     ids=["one copy lacks it", "entry deleted", "pages deleted", "test", "note", "other status", "line endings"],
 )
 def test_an_edit_that_is_missing_or_does_not_apply_is_not_superseded(repo, head, target):
-    assert not said(repo, TABLES, head, target)
+    assert "superseded" not in said(repo, TABLES, head, target)
 
 
 @pytest.mark.parametrize(
