@@ -1,5 +1,7 @@
 """Entries on which two branches disagree about the same version."""
 
+import json
+
 import pytest
 
 from docsbot.model.errors import DocsbotError
@@ -58,3 +60,11 @@ def test_branches_without_version_directories_are_one_version():
 def test_having_nothing_to_compare_is_no_pass(there, cause):
     with pytest.raises(DocsbotError, match=cause):
         drift(copies(table(row(ABS)), NEWEST), there)
+
+
+@pytest.mark.parametrize(("status", "exit_status"), [("是", 0), ("否", 1)])
+def test_the_command(repo, status, exit_status):
+    repo.propose({".docsbot.yml": SETTINGS, **copies(table(row(ABS)))}, copies(table(row(ABS, status), row(BMM))))
+    done = repo.docsbot("audit", "--against", "main", "--format", "json")
+    kinds = [each["kind"] for each in json.loads(done.stdout)["differences"]]
+    assert (done.returncode, kinds) == (exit_status, ["status"] * exit_status + ["presence"])

@@ -13,17 +13,19 @@ from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.conflicts import conflict_lines
 from docsbot.pages.page import Page, parse_page
+from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Content, Copy, VersionedChange
 from docsbot.site.placeholders import expand
 from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
 from docsbot.sync.backport.release_names import target_names, with_names
-from docsbot.sync.backport.search import PageSearch, version_of
+from docsbot.sync.backport.search import PageSearch, read_page, version_of
 from docsbot.sync.backport.split import AMBIGUOUS, Split, split_edits
 from docsbot.sync.carry import CONFLICTED, Carried, carry_edits
 from docsbot.sync.copies import merge_copies, same_content, text_of
 from docsbot.sync.declining import DeclinedError
 from docsbot.sync.numbers import Renumberer
+from docsbot.sync.outdated.superseded import shows_edits
 from docsbot.sync.references import Location, Transfer, retarget
 
 _MAY_BE = Message(
@@ -173,7 +175,13 @@ class PageCarrier:
 
     def _merge(self, source: Copy, target: Copy, outcome: PageOutcome) -> Carried:
         source = self._as_target_writes(source, target, outcome) if isinstance(source.new, Page) else source
-        merged = carry_edits(source, target)
+        try:
+            merged = carry_edits(source, target)
+        except DeclinedError:
+            # Lines that were reordered can look like a conflict with themselves, once they are there.
+            if target.new_name or not _is_made(source, target.new):
+                raise
+            merged = target
         if len(conflict_lines(text_of(merged.new))) > len(conflict_lines(text_of(target.new))):
             raise DeclinedError(CONFLICTED(source=source.path))
         if merged.new is not target.new and self._loses_uncommitted_work(merged):
@@ -220,6 +228,8 @@ class PageCarrier:
         lost = [f"{source.path}:{line}" for line in split.lost_lines[:_MOST_NAMED]]
         if not target:
             if lead := split.lead or (not split.elsewhere and self._search.namesake(source.old_path, version)):
+                if _is_made(source, read_page(self._target, lead)):
+                    return
                 raise DeclinedError(_MAY_BE(page=lead))
             if not split.elsewhere:
                 outcome.passed_over.append(_NO_PAGE(source=source.path))
@@ -237,6 +247,16 @@ def _has_edits(carried: Carried) -> bool:
     """Whether the page got an edit, or had it already, in which case there is something to undo."""
     source, after = carried.sources[0], replace(carried.after, old=carried.after.new, new_name="")
     return carried.after != carried.before or bool(merge_copies(replace(source, old=source.new, new=source.old), after))
+
+
+def _is_made(source: Copy, page: Content | None) -> bool:
+    """Whether a page has the edit line for line, and has not kept in other words what the edit takes out."""
+    old, new = source.old, source.new
+    if not (isinstance(old, Page) and isinstance(new, Page) and isinstance(page, Page)):
+        return False
+    pairs = pair_blocks(old, page, edited=False).forward.items()
+    reworded = (page.blocks[k].key not in new.keys for i, k in pairs if old.blocks[i].key not in new.keys)
+    return shows_edits(old, new, page) and not any(reworded)
 
 
 def _location(tree: Tree, path: str, version: Version) -> Location:

@@ -24,7 +24,11 @@ from docsbot.sync.patching import patch_of
 from docsbot.sync.plan import UNREADABLE, Proof
 from docsbot.sync.references import keep_whole
 
-_ON_ITS_WAY = Message("its edits also go to {path}. {reason}", "它的修改还涉及 {path}：{reason}")
+_ONLY_ENTRIES = Message(
+    "{path} got only its entries for the carried pages. Check whether the change did more there.",
+    "{path} 只更新了与所回合页面对应的条目，请确认原变更是否还有其他修改。",
+)
+_ON_ITS_WAY = Message("its edits also go to {path}, but {reason}", "它的修改还涉及 {path}：{reason}")
 
 
 class Backport(Struct, frozen=True):
@@ -59,11 +63,12 @@ class _Planner:
             patch = patch_of(written, self._target, self._source.vocabulary)
             patch = replace(patch, files={**patch.files, **dict(self._saved_like_source(written, patch))})
             menus, dead = keep_whole(list(map(self._carrier.transfer, written)), patch.files, self._settings)
-            refused = dict(self._unsafe_moves(outcomes)) or dict(
-                _blamed(dead or proof(patch, self._target, self._settings), outcomes)
+            whole = replace(patch, files={**patch.files, **menus})
+            refused = dict(self._unsafe_moves(outcomes)) or _blamed(
+                dead or proof(whole, self._target, self._settings), outcomes
             )
             if not refused:
-                return self._result(replace(patch, files={**patch.files, **menus}), outcomes)
+                return self._result(patch, menus, outcomes)
             self._declined |= refused
 
     def _carry_all(self) -> dict[Route, PageOutcome]:
@@ -99,33 +104,47 @@ class _Planner:
                 if not move.is_safe(before, after, self._source.vocabulary):
                     yield from ((route, UNSAFE_MOVE(api=move.api)) for route in both)
 
-    def _result(self, patch: Patch, outcomes: Mapping[Route, PageOutcome]) -> Backport:
+    def _result(self, patch: Patch, menus: Mapping[str, bytes], outcomes: Mapping[Route, PageOutcome]) -> Backport:
+        names = {route: self._carrier.name(route.source, route.version) for route in self._declined}
+        # A menu that is a page is carried whole or not at all. One that is data can only ever get its entries.
+        menus = {path: content for path, content in menus.items() if not (is_text(path) and path in names.values())}
+        left = {route: why for route, why in self._declined.items() if names[route] not in menus}
+        paths = [file.path for file in self._source.change.files]
         unreadable = {path: why for path, why in self._source.unreadable.items() if self._routes.is_docs(path)}
         declined = [
-            *(
-                LEFT_ALONE(path=self._carrier.name(route.source, route.version), reason=why)
-                for route, why in self._declined.items()
-            ),
+            *(LEFT_ALONE(path=names[route], reason=why) for route, why in left.items()),
             *(LEFT_ALONE(path=path, reason=UNREADABLE(reason=Trusted(why))) for path, why in unreadable.items()),
             *self._routes.whole_versions(),
         ]
         cautions = [*patch.cautions, *(text for each in outcomes.values() for text in each.cautions)]
         passed_over = [*self._routes.passed_over(), *(text for each in outcomes.values() for text in each.passed_over)]
-        paths = (file.path for file in self._source.change.files)
+        cautions += (_ONLY_ENTRIES(path=path) for path in menus if path in paths and path not in patch.files)
         return Backport(
-            replace(patch, declined=_once(declined), cautions=_once(cautions)),
-            tuple(dict.fromkeys(route.source.path for route in self._declined)),
+            replace(patch, files={**patch.files, **menus}, declined=_once(declined), cautions=_once(cautions)),
+            tuple(dict.fromkeys(route.source.path for route in left)),
             _once(passed_over),
-            tuple(path for path in paths if not self._routes.is_docs(path) and path not in patch.files),
+            tuple(path for path in paths if not self._routes.is_docs(path) and path not in menus),
         )
 
 
-def _blamed(reasons: Mapping[str, Text], outcomes: Mapping[Route, PageOutcome]) -> Iterator[tuple[Route, Text]]:
+def _blamed(reasons: Mapping[str, Text], outcomes: Mapping[Route, PageOutcome]) -> dict[Route, Text]:
     """A page whose edits go to several files is left alone in all of them if one is refused."""
-    for route, outcome in outcomes.items():
-        for each in outcome.carried:
-            if each.after != each.before and (reason := reasons.get(each.before.path) or reasons.get(each.after.path)):
-                yield route, reason if len(outcome.carried) == 1 else _ON_ITS_WAY(path=each.after.path, reason=reason)
+    written = [(route, each) for route in outcomes for each in outcomes[route].carried if each.after != each.before]
+    blamed = {
+        route: reason if len(outcomes[route].carried) == 1 else _ON_ITS_WAY(path=each.after.path, reason=reason)
+        for route, each in written
+        if (reason := reasons.get(each.before.path) or reasons.get(each.after.path))
+    }
+    if blamed or not reasons:
+        return blamed
+    # What is refused is a menu, which pages that come, go or change their name cannot do without.
+    menu, reason = next(iter(reasons.items()))
+    listed = [route for route, each in written if _changes_menus(each)] or [route for route, _ in written]
+    return dict.fromkeys(listed, _ON_ITS_WAY(path=menu, reason=reason))
+
+
+def _changes_menus(carried: Carried) -> bool:
+    return None in (carried.before.new, carried.after.new) or carried.before.path != carried.after.path
 
 
 def _merged(outcomes: Iterable[PageOutcome]) -> list[Carried]:

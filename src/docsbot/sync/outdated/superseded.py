@@ -46,10 +46,11 @@ def _file_is_there(site: VersionedChange, path: str) -> bool:
         return False
     base, new, tip = (parse_page(side.text(path) or "", site.vocabulary) for side in sides)
     # The comparison is also silent about an edit that does not apply, so each must be seen on the target as well.
-    return not merge_page(base, new, base, tip, True) and _shows_edits(base, new, tip)
+    return not merge_page(base, new, base, tip, True) and shows_edits(base, new, tip)
 
 
-def _shows_edits(base: Page, new: Page, tip: Page) -> bool:
+def shows_edits(base: Page, new: Page, tip: Page) -> bool:
+    """Whether `tip` has every line and entry that the edit wrote, and none that it took out."""
     before, after, today = (Counter(block.text for block in page.blocks if not block.name) for page in (base, new, tip))
     seen = [today[line] >= after[line] for line in after - before]
     seen += [today[line] <= after[line] for line in before - after]
