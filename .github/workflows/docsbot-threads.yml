@@ -21,6 +21,7 @@ jobs:
     name: Pass a command on
     if: >-
       (github.event_name == 'pull_request' && github.event.pull_request.merged) ||
+      startsWith(github.event.label.name, 'backport ') ||
       (github.event.sender.type != 'Bot' && contains(github.event.comment.body || github.event.review.body, '/docsbot'))
     runs-on: ubuntu-latest
     timeout-minutes: 2

@@ -9,6 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.bot import results, state
+from docsbot.bot.backport.branches import Branches
+from docsbot.bot.backport.requests import may_be_asked
+from docsbot.bot.backport.run import carry_out, preview_labels
 from docsbot.bot.commands.context import CommandContext
 from docsbot.bot.commands.dispatch import Dispatcher
 from docsbot.bot.evidence import EvidenceCollector
@@ -50,6 +53,8 @@ class Options(Struct, frozen=True, kw_only=True):
     """To use instead of the repository's."""
     handover: results.Handover | None = None
     commands: bool = True
+    review_backports: bool = True
+    """Whether a backport is reviewed by the run that opens it. A workflow's token starts no other run."""
     dry_run: bool = False
     show_failure: bool = True
     """Whether a failure to check is shown on the pull request."""
@@ -129,26 +134,45 @@ class _Update:
             self.waits_for_push += 1
             raise OutdatedError("the forge does not show the pushed commit yet")
         self.writers.append(writer := Writer(self.forge, conversation, dry_run=self.options.dry_run))
+        if pull.state == "merged" and self.options.commands and may_be_asked(conversation):
+            return self._backport(writer)
         if pull.state != "open":
             self._answer(writer, None)
             return self._outcome(pull, None, Published())
         fetched = self._fetch(pull)
-        report = self._report(writer, fetched, resources)
-        if report is None or self._answer(writer, CommandContext(writer, fetched, report, self.dispatcher.pushes)):
+        if (report := self._report(writer, fetched, resources)) is None:
+            return None
+        branches = Branches(self.forge, pull, fetched.clone, self.options.settings)
+        if self._answer(writer, CommandContext(writer, fetched, report, self.dispatcher.pushes, branches)):
             return None
         published = publish(
             writer, report, fetched.change, self.settings, failures=self.test_failures, retry=self.dispatcher.rechecked
         )
         remove_stale_label(writer, fetched, report)
+        if self.options.commands:
+            preview_labels(writer, fetched.change, branches, self.settings)
         return self._outcome(pull, report, published)
 
-    def _fetch(self, pull: PullRequest) -> FetchedPull:
-        ends = (pull.base_branch, pull.head_sha)
+    def _backport(self, writer: Writer) -> ReviewOutcome:
+        pull = writer.conversation.pull
+        branches = Branches(self.forge, pull, self._open_clone(pull), self.options.settings)
+        self.settings = branches.own_settings()
+        self._answer(writer, None)
+        options = Options(cache=self.options.cache, settings=self.options.settings, commands=False)
+        review = partial(update_pull_request, self.forge, options=options) if self.options.review_backports else None
+        carry_out(writer, branches, self.settings, self.dispatcher.replies, review)
+        return self._outcome(pull, None, Published())
+
+    def _open_clone(self, pull: PullRequest) -> Clone:
         if self.clone is None:
             remote = self.forge.remote(pull.repository)
             self.clone = self.resources.enter_context(open_clone(remote, self.options.cache))
+        return self.clone
+
+    def _fetch(self, pull: PullRequest) -> FetchedPull:
+        ends = (pull.base_branch, pull.head_sha)
         if ends not in self.fetches:
-            self.fetches = {ends: fetch_pull(self.forge, pull, self.clone, self.options.settings)}
+            self.fetches = {ends: fetch_pull(self.forge, pull, self._open_clone(pull), self.options.settings)}
         self.settings = self.fetches[ends].settings
         return self.fetches[ends]
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from docsbot.bot.backport.branches import Branches
 from docsbot.bot.fetch import FetchedPull
 from docsbot.bot.state import Accepted
 from docsbot.bot.writer import Writer
@@ -35,6 +36,7 @@ class CommandContext(Struct, frozen=True):
     report: Report
     pushes: Mapping[str, str]
     """The parent of each commit that this run has pushed."""
+    branches: Branches
 
     @property
     def pull(self) -> PullRequest:

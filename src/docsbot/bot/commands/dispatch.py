@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from docsbot.bot.commands import push, waive
+from docsbot.bot.commands import backport, push, waive
 from docsbot.bot.commands.context import CommandContext, Invocation, Reply
 from docsbot.bot.state import CommandReply, answers, is_own
 from docsbot.bot.writer import OutdatedError, Writer
@@ -61,6 +61,8 @@ class Command(Struct, frozen=True):
     who: Who
     about: Message
     run: Callable[[Invocation, CommandContext], Reply]
+    run_merged: Callable[[Invocation, Language], Reply] | None = None
+    """For a command that can also be given after the merge."""
 
 
 def _recheck(_: Invocation, context: CommandContext) -> Reply:
@@ -89,6 +91,13 @@ COMMANDS = {
         "writers",
         Message("Accepts support claims without a passing test", "认可尚无测试通过的支持声明"),
         waive.accept_evidence,
+    ),
+    "backport": Command(
+        "BRANCH...",
+        "writers",
+        Message("Carries the docs edits to other branches, once merged", "合入后把文档修改回合到其他分支"),
+        backport.backport,
+        backport.backport_merged,
     ),
     "snooze": Command("30d", "author", Message("Pauses reminders", "暂停提醒"), waive.snooze),
     "recheck": Command("", "author", Message("Checks again", "重新检查"), _recheck),
@@ -121,13 +130,16 @@ class Dispatcher:
         """The parent of each commit that this run has pushed."""
         self.rechecked = False
         """Whether this run has carried out a `recheck`."""
-        self._posted: set[tuple[int, int]] = set()
+        self.replies: list[CommandReply] = []
+        """The records of the replies that this run has posted."""
         self._can_write: dict[str, bool] = {}
 
     def answer(self, writer: Writer, settings: Settings, context: CommandContext | None) -> bool:
         """Stops, and returns True, at a command that changes the report. With no `context` none can run."""
         for call in unanswered(writer.conversation, settings):
-            if call.key in self._posted:
+            if any((record.comment, record.index) == call.key for record in self.replies):
+                if writer.conversation.pull.state != "open":
+                    continue  # GitCode may not have taken the reply.
                 raise OutdatedError("the forge does not show docsbot's reply yet")
             what = f"answer /docsbot {call.name if call.name in COMMANDS else '(unknown)'}"
             if writer.dry_run:
@@ -137,9 +149,10 @@ class Dispatcher:
             self.rechecked |= reply.rechecks
             if reply.pushed:
                 self.pushes[reply.pushed] = writer.conversation.pull.head_sha
-            if not writer.write(what, partial(_post, writer, call, reply)):
+            record = CommandReply(*call.key, reply.waivers, reply.accepted, reply.snoozed_until, reply.backports)
+            if not writer.write(what, partial(_post, writer, call, reply, record)):
                 return bool(reply.pushed)
-            self._posted.add(call.key)
+            self.replies.append(record)
             if reply.changes_report:
                 return True
         return False
@@ -150,6 +163,8 @@ class Dispatcher:
         try:
             if refusal := self._refusal(call, writer, language):
                 return Reply(refusal)
+            if writer.conversation.pull.state == "merged" and (run_merged := COMMANDS[call.name].run_merged):
+                return run_merged(call, language)
             if context is None:
                 return Reply(UNCHECKED.format(language))
             writer.confirm()
@@ -171,7 +186,7 @@ class Dispatcher:
             return EDITED.format(language)
         if len(call.arguments) > LONGEST_ARGUMENTS:
             return TOO_LONG.format(language, limit=LONGEST_ARGUMENTS)
-        if pull.state != "open":
+        if pull.state != "open" and not (pull.state == "merged" and COMMANDS[call.name].run_merged):
             return CLOSED.format(language)
         who = COMMANDS[call.name].who
         # Every deleted account is called `ghost`.
@@ -182,9 +197,8 @@ class Dispatcher:
         return None if self._can_write[login] else NOT_ALLOWED.format(language, who=WHO[who])
 
 
-def _post(writer: Writer, call: Invocation, reply: Reply) -> None:
+def _post(writer: Writer, call: Invocation, reply: Reply, record: CommandReply) -> None:
     pull = writer.conversation.pull
-    record = CommandReply(*call.key, reply.waivers, reply.accepted, reply.snoozed_until, reply.backports)
     asked = f"> {quote(f'/docsbot {call.name} {call.arguments}')} · {quote(call.comment.author)}"
     try:
         writer.forge.post_comment(pull.number, record.above(f"{asked}\n\n{reply.text}"))

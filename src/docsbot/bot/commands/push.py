@@ -19,6 +19,7 @@ from docsbot.git.remote import TransferError
 from docsbot.model.errors import DocsbotError
 from docsbot.model.messages import Message, Trusted
 from docsbot.model.patch import Patch
+from docsbot.model.paths import is_protected
 from docsbot.model.report import Waiver
 from docsbot.model.settings import SETTINGS_FILE
 from docsbot.render.causes import grouped
@@ -136,7 +137,7 @@ def _deliver(job: Delivery, call: Invocation, context: CommandContext) -> Reply:
     if not job.patch.files:
         return Reply(paragraphs(context.say(NOTHING_TO_WRITE, head=head[:12]), _afterword(job, context)))
     for path in job.patch.files:
-        if path == SETTINGS_FILE or path.startswith((".github/", ".gitcode/")):
+        if is_protected(path):
             raise DocsbotError(f"docsbot writes only docs pages, and {path} is not one")
     commit = clone.commit(head, job.patch.files, f"{job.subject}\n\nAsked for by {call.comment.author}.\n\n{trailer}\n")
     if obstacle := _obstacle(call, context) or _push(commit, context):
