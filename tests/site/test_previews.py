@@ -74,4 +74,5 @@ def test_a_link_is_the_pages_route_and_a_partial_has_none():
     assert [link.url.removeprefix("https://pr-7.example.org/") for link in links] == [
         "docs/next/guide/setup",
         "docs/1.0/api/%E4%BD%BF%E7%94%A8%20%E8%AF%B4%E6%98%8E",
+        FORGE.format(path="README.md"),
     ]

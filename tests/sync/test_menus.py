@@ -181,3 +181,12 @@ def test_a_menu_that_the_versions_share(menu, moves, names):
     base |= {"docs/conf.py": "project = 'x'\n"} if menu.endswith(".rst") else {}
     menus, declined = carried(base, {menu: written(names, "ab")}, moves, ("docs/v2", "docs/v1"), "")
     assert (menus, declined) == ({menu: written(names, names)}, {})
+
+
+def test_sync_writes_the_page_and_the_sidebar_together_and_only_once(repo):
+    base = in_each((NEXT, OLD), PAGES) | {"sidebars.ts": script(["a"]), SIDEBAR: '{"docs": ["a"]}\n'}
+    base |= {".docsbot.yml": "extends: docusaurus\n", "versions.json": '["1.0"]'}
+    repo.propose(base, {"docs/new.md": "# New\n", "sidebars.ts": script(["a", "new"])})
+    for _ in range(2):
+        assert repo.docsbot("sync", "--base", "main", "--to", "1.0").returncode == 0
+        assert (repo.read(f"{OLD}/new.md"), repo.read(SIDEBAR)) == ("# New\n", '{"docs": ["a", "new"]}\n')

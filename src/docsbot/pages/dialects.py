@@ -39,7 +39,7 @@ _MYST_KINDS: dict[str, ReferenceKind] = {
 def read_mdx(text: str) -> Hypertext:
     """MDX has no indented code, and reads Markdown inside tags."""
     with_ids = re.sub(_COMMENT_ID, lambda found: f"{found[1]}{{{found[2]}}}".ljust(len(found[0])), text)
-    unwrapped = re.sub(r"(?ms)^(`{3,}+)mdx-code-block\n(.*?)^\1$", _without_fence, with_ids)
+    unwrapped = re.sub(r"(?ms)^(`{3,}+)mdx-code-block\n(.*?)(^\1$|\Z)", _without_fence, with_ids)
     visible = blotted(r"(?s)\{/\*.*?(?:\*/\}|\Z)", _visible(unwrapped))
     flush = re.sub(r"(?m)^[ \t]++", "", visible)
     # Any character before a tag keeps it from opening a block of raw HTML.
@@ -132,7 +132,7 @@ def _with_dashes(heading: re.Match[str]) -> str:
 
 
 def _without_fence(block: re.Match[str]) -> str:
-    return f"{' ' * (block.start(2) - block.start() - 1)}\n{block[2]}{' ' * len(block[1])}"
+    return f"{' ' * (block.start(2) - block.start() - 1)}\n{block[2]}{' ' * len(block[3])}"
 
 
 def _with(page: Hypertext, references: Iterable[Reference], ids: Iterable[str], macros: Iterable[str]) -> Hypertext:

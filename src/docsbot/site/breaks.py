@@ -1,8 +1,9 @@
 """The references that are dead after a change and were not before it, in any page."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from posixpath import basename, dirname
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from docsbot.git import FileChange
 from docsbot.pages.data import FRONT_MATTER
 from docsbot.pages.hypertext import Reference
 from docsbot.site.generators import may_configure
-from docsbot.site.generators.base import Destination, bare_route, without_suffix
+from docsbot.site.generators.base import Destination, bare_route, resolved, without_suffix
 from docsbot.site.site import LINKING_SUFFIXES, Site, split_address
 from docsbot.site.suspects import LineChange, Losses, PageScope, is_index
 
@@ -42,7 +43,8 @@ def dead_reference(site: Site, page: str, reference: Reference) -> DeadReference
 
 def all_dead_references(site: Site, scope: PageScope) -> Iterator[DeadReference]:
     for page in _with_menus(site, scope.pages(site.tree)):
-        yield from filter(None, (dead_reference(site, page, found) for found in site.hypertext(page).references))
+        references = (found for found in site.hypertext(page).references if scope.checks(page, found))
+        yield from filter(None, (dead_reference(site, page, reference) for reference in references))
 
 
 class SiteChange:
@@ -73,7 +75,7 @@ class SiteChange:
         holders = {page for page in holders if not _is_page(page) or scope.covers(page)}
         self.after.tree.prefetch(holders)
         for page in sorted(holders):
-            yield from self._broken_in(page)
+            yield from self._broken_in(page, scope)
 
     def _study(self, file: FileChange, scope: PageScope) -> None:
         path, old_path = file.path, file.old_path
@@ -155,37 +157,37 @@ class SiteChange:
             for partial in set(partials).intersection(self.after.included(page)):
                 self._losses.add_anchors(page, self._names(page), self._lost_anchors[partial])
 
-    def _broken_in(self, page: str) -> Iterator[DeadReference]:
-        file = self._files.get(page)
-        old_page = file.old_path if file else page
-        references = self.after.hypertext(page).references
-        kept = (
-            {_wording(old) for old in self.before.hypertext(old_page).references}
-            if file and old_page and references
-            else set()
-        )
-        for reference in references:
-            is_kept = not file or _wording(reference) in kept
-            if is_kept and page not in self._moved and not self._losses.may_concern(reference.address):
-                continue
-            dead = dead_reference(self.after, page, reference)
-            if not dead or self._was_dead(dead, filter(None, [old_page, *self._copied_from.get(page, ())])):
-                continue
-            dead = replace(dead, led_to=self.before.leads_to(reference, old_page) if old_page and is_kept else None)
-            yield replace(dead, is_certain=dead.is_certain or self._is_lost_for_good(dead))
+    def _broken_in(self, page: str, scope: PageScope) -> Iterator[DeadReference]:
+        old_page = self._files[page].old_path if page in self._files else page
+        references = [found for found in self.after.hypertext(page).references if scope.checks(page, found)]
+        if not references:
+            return
+        kept = set(map(_wording, self.before.hypertext(old_page).references if old_page else ()))
+        if page not in self._moved:
+            references = [
+                each for each in references if _wording(each) not in kept or self._losses.may_concern(each.address)
+            ]
+        self.after.tree.prefetch(_likely_pages(page, references))
+        found = [dead for reference in references if (dead := dead_reference(self.after, page, reference))]
+        inherited = self._dead_before(found, filter(None, [old_page, *self._copied_from.get(page, ())]))
+        for dead in found:
+            if inherited.isdisjoint(_traits(dead)):
+                is_kept = _wording(dead.reference) in kept
+                dead = replace(
+                    dead, led_to=self.before.leads_to(dead.reference, old_page) if old_page and is_kept else None
+                )
+                yield replace(dead, is_certain=dead.is_certain or self._is_lost_for_good(dead))
 
-    def _was_dead(self, dead: DeadReference, old_pages: Iterable[str]) -> bool:
-        """Under the same address, or under one that was adjusted and still misses the same thing."""
-        name, fragment = split_address(dead.reference)
-        for page in old_pages:
-            for old in self.before.hypertext(page).references:
-                old_name, old_fragment = split_address(old)
-                if (basename(old_name), old_fragment) != (basename(name), fragment):
-                    continue
-                was = dead_reference(self.before, page, old)
-                if was and (old.address == dead.reference.address or was.destination == dead.destination):
-                    return True
-        return False
+    def _dead_before(self, now: Sequence[DeadReference], old_pages: Iterable[str]) -> set[Hashable]:
+        """The traits of the old pages' dead references, as far as they resemble those that are dead now."""
+        endings = {basename(dead.reference.address) for dead in now}
+        found = (
+            dead_reference(self.before, page, reference)
+            for page in (old_pages if now else ())
+            for reference in self.before.hypertext(page).references
+            if basename(reference.address) in endings
+        )
+        return {trait for dead in found if dead for trait in _traits(dead)}
 
     def _is_lost_for_good(self, dead: DeadReference) -> bool:
         """The tree had it, so the build did not make it, and nothing was added that might make it now."""
@@ -199,11 +201,20 @@ class SiteChange:
 
 def _with_menus(site: Site, pages: Sequence[str]) -> list[str]:
     site.tree.prefetch(pages)
-    return list(
-        dict.fromkeys(
-            [*pages, *(menu for page in pages for menu in site.generator(page).menus(page) if not _is_page(menu))]
-        )
-    )
+    menus = {menu for page in pages for menu in site.generator(page).menus(page)}
+    return [*pages, *sorted(menu for menu in menus if not _is_page(menu))]
+
+
+def _likely_pages(page: str, references: Iterable[Reference]) -> Iterator[str]:
+    """What following the references will read, near enough to fetch it at once."""
+    for reference in references:
+        path = resolved(dirname(page), unquote(split_address(reference)[0]))
+        yield from [path] if _is_page(path) else (path + suffix for suffix in LINKING_SUFFIXES)
+
+
+def _traits(dead: DeadReference) -> tuple[Hashable, Hashable]:
+    """A dead reference is an old one if it has the same address, or an adjusted one that misses the same thing."""
+    return dead.reference.address, (dead.destination, split_address(dead.reference)[1])
 
 
 def _wording(reference: Reference) -> tuple[str, str]:

@@ -60,7 +60,7 @@ def redirects(tree: Tree, root: str) -> list[str]:
     return [
         re.sub(
             r"/?\\\*.*|/:\w+\\[*+].*|:\w+",
-            lambda found: "[^/]+" if found[0][0] == ":" else "(?:/.*)?",
+            lambda found: "[^/]++" if found[0][0] == ":" else "(?:/.*)?",
             re.escape(source),
         )
         for source in sources

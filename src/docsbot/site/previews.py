@@ -27,15 +27,17 @@ def previews(
     wanted = settings.previews
     pages = [path for path in dict.fromkeys(paths) if matches(path, wanted.pages) and not matches(path, wanted.exclude)]
     url = wanted.url if pull_request is not None or "{pr}" not in (wanted.url or "") else None
+    on_forge = {path: file_url.replace("{path}", _escaped(path)) for path in pages} if file_url else {}
     if not url:
-        return [Preview(path, file_url.replace("{path}", _escaped(path))) for path in pages] if file_url else [], None
-    site, links = open_site(tree, settings), []
-    for path in pages:
-        if path.startswith(_root(wanted)) and not site.generator(path).is_partial(path):
-            route = site.route(path) if "{route}" in url else ""
-            if route is not None:
-                links.append(Preview(path, _on_site(url, path, route, wanted, pull_request)))
-    return links, BUILD_FIRST(build=wanted.build) if links and wanted.build else None
+        return [Preview(*link) for link in on_forge.items()], None
+    site = open_site(tree, settings)
+    built = [path for path in pages if path.startswith(_root(wanted)) and not site.generator(path).is_partial(path)]
+    routes = {path: site.route(path) if "{route}" in url else "" for path in built}
+    on_site = {
+        path: _on_site(url, path, route, wanted, pull_request) for path, route in routes.items() if route is not None
+    }
+    links = [Preview(path, link) for path in built if (link := on_site.get(path) or on_forge.get(path))]
+    return links, BUILD_FIRST(build=wanted.build) if on_site and wanted.build else None
 
 
 def _on_site(url: str, path: str, route: str, site: PreviewSettings, pull_request: int | None) -> str:

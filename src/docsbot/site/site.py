@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from docsbot.model.cache import scoped_cache
+from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import join, matches
 from docsbot.model.settings import Settings
 from docsbot.model.settings.site import SiteSettings
@@ -26,6 +27,9 @@ _COMPUTED = r"[{}\x02\ud800-\udfff]|<%|^\$"
 
 class Anchors(Struct, frozen=True):
     names: tuple[str, ...]
+    """In the order of the page."""
+    accepted: frozenset[str]
+    """The same, in lower case where the case of a link does not matter."""
     macros: frozenset[str]
     """What may add more of them when the site is built."""
 
@@ -76,26 +80,28 @@ class Site:
         return None
 
     def hypertext(self, path: str) -> Hypertext:
-        """Empty for a file that is missing, cannot be read, or is neither a page nor a menu."""
+        """Empty for a file that is missing, or is neither a page nor a menu."""
         if path not in self._pages:
-            generator, page = self.generator(path), Hypertext()
-            if path.endswith(LINKING_SUFFIXES):
-                page = generator.read(path, self.tree.text_or_empty(path))
-            elif (syntax := generator.menu_syntax(path)) and (menu := syntax.read(self.tree.text_or_empty(path))):
-                page = Hypertext(tuple(menu.references))
-            self._pages[path] = page
+            try:
+                self._pages[path] = self._read(path)
+            except UnreadableFileError as error:
+                # That is the fault of the page, which may have any anchor, and not of the links to it.
+                self._pages[path] = Hypertext(macros=frozenset([error.reason]))
         return self._pages[path]
 
     def anchors(self, path: str) -> Anchors:
         """Those of the page, and of the pages that it includes."""
         if path not in self._anchors:
-            self._anchors[path] = Anchors((), frozenset())  # Pages can include each other.
-            page = self.hypertext(path)
-            generator = self.generator(path)
-            names, macros = [*generator.anchors(page), *generator.other_spellings(path, page)], page.macros
-            for part in self.included(path):
-                names, macros = [*names, *self.anchors(part).names], macros | self.anchors(part).macros
-            self._anchors[path] = Anchors(tuple(dict.fromkeys(names)), macros)
+            generator, parts = self.generator(path), [path]
+            for part in parts:
+                parts += (included for included in self.included(part) if included not in parts)
+            names: dict[str, None] = {}
+            for part in parts:
+                page = self.hypertext(part)
+                names |= dict.fromkeys([*generator.anchors(page), *generator.other_spellings(part, page)])
+            accepted = frozenset(map(str.lower, names) if generator.ignores_anchor_case else names)
+            macros = frozenset(macro for part in parts for macro in self.hypertext(part).macros)
+            self._anchors[path] = Anchors(tuple(names), accepted, macros)
         return self._anchors[path]
 
     def included(self, path: str) -> list[str]:
@@ -122,12 +128,9 @@ class Site:
         anchor = unquote(split_address(reference)[1].removeprefix("#")).partition(":~:")[0]
         if anchor in ("", "top") or not destination.endswith(LINKING_SUFFIXES) or re.match(r"L\d|fn[-:r]|/", anchor):
             return False
-        names, generator = self.anchors(destination).names, self.generator(destination)
-        if anchor in names:
-            return False
-        if generator.ignores_anchor_case and anchor.lower().removeprefix("user-content-") in map(str.lower, names):
-            return False
-        return not generator.has_anchor_elsewhere(anchor, page)
+        generator = self.generator(destination)
+        spelling = anchor.lower().removeprefix("user-content-") if generator.ignores_anchor_case else anchor
+        return spelling not in self.anchors(destination).accepted and not generator.has_anchor_elsewhere(anchor, page)
 
     def menus(self, path: str) -> list[str]:
         """The menus that could list the page."""
@@ -151,6 +154,13 @@ class Site:
 
     def url(self, generator: Generator) -> str:
         return (self._settings.url or generator.url).rstrip("/")
+
+    def _read(self, path: str) -> Hypertext:
+        generator = self.generator(path)
+        if path.endswith(LINKING_SUFFIXES):
+            return generator.read(path, self.tree.text(path) or "")
+        menu = syntax.read(self.tree.text(path) or "") if (syntax := generator.menu_syntax(path)) else None
+        return Hypertext(tuple(menu.references) if menu else ())
 
     def _configured_in(self, directory: str) -> list[Generator]:
         if directory not in self._configured:

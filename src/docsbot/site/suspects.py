@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 
 from docsbot.model.tree import Tree
+from docsbot.pages.hypertext import Reference
 from docsbot.site.generators.base import without_suffix
 from docsbot.site.site import LINKING_SUFFIXES
 from docsbot.site.versions import Version
@@ -62,6 +63,7 @@ class PageScope(Struct, frozen=True):
     prefixes: tuple[str, ...]
     """Each of their paths starts with one of these."""
     covers: Callable[[str], bool] = lambda _: True
+    checks: Callable[[str, Reference], bool] = lambda *_: True
     version_of: Callable[[str], Version | None] = lambda _: None
 
     def pages(self, tree: Tree) -> list[str]:

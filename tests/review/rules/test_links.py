@@ -97,6 +97,7 @@ def test_a_new_dead_reference(repo, site, page, line, rule, suggestion):
         (MKDOCS, '## New { id="1.2" }\n\n[x](#1.2)'),
         (SPHINX, "(syntax/label)=\n## B\n\n[x](syntax/label)\n\n````\n```{toctree}\nnone\n```\n````"),
         (SPHINX, "```{toctree}\ninstall\napidocs/index\n```"),
+        (PLAIN | {"docs/gbk.md": "## 步骤\n".encode("gbk")}, "[x](gbk.md#步骤)"),
         (MKDOCS | {"mkdocs.yml": "plugins: [gen-files]\n"}, "[x](reference/none.md)"),
     ],
 )
@@ -204,6 +205,11 @@ def test_what_is_sound_or_cannot_be_known_is_not_reported(repo, site, text):
 def test_a_reference_that_breaks_in_a_page_that_the_change_leaves_alone(repo, site, page, line, change, suggestion):
     (found,) = findings(repo, site | {page: f"{line}\n"}, change)
     assert (found.severity, found.path, found.target, found.suggestion) == ("error", page, page, suggestion)
+
+
+def test_a_repeated_dead_link_is_said_once(repo):
+    (found,) = findings(repo, PLAIN, {"docs/a.md": "[x](none.md)\n\n" * 300})
+    assert found.message == "`none.md` leads to no page or file. This page has that link 300 times."
 
 
 def test_a_page_that_moves_takes_its_links_along(repo):

@@ -1,7 +1,7 @@
 """Links, anchors and menu entries that a change broke, in the pages that it touched and in all others."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from posixpath import basename
 from urllib.parse import unquote
 
@@ -9,6 +9,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.paths import glob_prefix, matches
+from docsbot.pages.hypertext import Reference
 from docsbot.review.context import Review
 from docsbot.review.rule import replace, rule
 from docsbot.site.breaks import DeadReference, SiteChange, all_dead_references
@@ -31,6 +32,7 @@ _NO_PAGE_FOR_ENTRY = Message(
     "The menu lists {address}, but there is no such page.", "目录中列有 {address}，但该页面不存在。"
 )
 _WRITE = Message("Write {address}.", "请改为 {address}。")
+_REPEATED = Message("This page has that link {count} times.", "本页共有 {count} 处该链接。")
 _UNLISTED = Message("Add the new page {page} to {menus}.", "请把新页面 {page} 加入 {menus}。")
 
 
@@ -88,24 +90,27 @@ def _violations(review: Review) -> dict[str, list[Violation]]:
     else:
         found = SiteChange(before, after, files, _copied_from(review)).broken(scope)
     mender, touched = Mender(before, after, files), {file.path for file in files}
-    violations: dict[str, list[Violation]] = defaultdict(list)
+    by_cause: defaultdict[Hashable, list[DeadReference]] = defaultdict(list)
     for dead in found:
-        reference = dead.reference
-        if not dead.is_certain or _has_own_rule(dead, review):
-            continue
-        is_entry = reference.kind == "entry" or after.is_menu_page(dead.page)
-        family = "anchor" if dead.lacks_anchor else "menu" if is_entry else "dead"
-        address = mender.address(dead)
-        violations[family].append(
-            Violation(
-                reference.line,
-                sentences(_problem(dead, is_entry), _WRITE(address=address) if address else None),
-                (replace(reference.line, reference.column, reference.written, address),) if address else (),
-                "error" if reference.kind == "entry" else None,
-                path=dead.page,
-                target=None if dead.page in touched or review.inputs.all_pages else dead.page,
+        if dead.is_certain:
+            by_cause[dead.page, dead.reference.kind, dead.reference.address].append(dead)
+    violations: dict[str, list[Violation]] = defaultdict(list)
+    for first, *repeats in by_cause.values():
+        is_entry = first.reference.kind == "entry" or after.is_menu_page(first.page)
+        address = mender.address(first)
+        advice = _WRITE(address=address) if address else _REPEATED(count=len(repeats) + 1) if repeats else None
+        # Each line needs its own suggestion. Without one, saying it once is enough.
+        for reference in (dead.reference for dead in (first, *(repeats if address else ()))):
+            violations["anchor" if first.lacks_anchor else "menu" if is_entry else "dead"].append(
+                Violation(
+                    reference.line,
+                    sentences(_problem(first, is_entry), advice),
+                    (replace(reference.line, reference.column, reference.written, address),) if address else (),
+                    "error" if reference.kind == "entry" else None,
+                    path=first.page,
+                    target=None if first.page in touched or review.inputs.all_pages else first.page,
+                )
             )
-        )
     return violations
 
 
@@ -119,13 +124,6 @@ def _problem(dead: DeadReference, is_entry: bool) -> Text:
     return _FILE_LOST(address=address, path=dead.led_to) if dead.led_to else _NO_FILE(address=address)
 
 
-def _has_own_rule(dead: DeadReference, review: Review) -> bool:
-    """The `rst/` rules know more about labels, and about the images of a page that they read."""
-    if not (dead.page.endswith(".rst") and review.settings.review.covers(dead.page)):
-        return False
-    return dead.reference.kind == "label" or (dead.reference.kind == "image" and dead.page in review.paths)
-
-
 def _scope(review: Review) -> PageScope:
     settings, versions = review.settings, review.site.head
 
@@ -136,10 +134,16 @@ def _scope(review: Review) -> PageScope:
         is_named = not version.frozen if (version := version_of(path)) else settings.names_as_docs(path)
         return is_named and not matches(path, settings.site.generated)
 
+    def checks(page: str, reference: Reference) -> bool:
+        """The `rst/` rules know more about labels."""
+        return reference.kind != "label" or not (page.endswith(".rst") and settings.review.covers(page))
+
     directories = [
         f"{version.directory}/".lstrip("/") for found in versions.sets for version in found if not version.frozen
     ]
-    return PageScope((*directories, *map(glob_prefix, (*settings.docs, *settings.review.pages))), covers, version_of)
+    return PageScope(
+        (*directories, *map(glob_prefix, (*settings.docs, *settings.review.pages))), covers, checks, version_of
+    )
 
 
 def _copied_from(review: Review) -> dict[str, list[str]]:

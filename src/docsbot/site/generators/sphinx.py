@@ -126,7 +126,7 @@ class Sphinx(Generator):
             return found
         if kind == "link":
             # MyST takes a name without a suffix for a label, which may be another project's.
-            if defined := self._labels.get(address.lower()):
+            if defined := path if self.tree.kind(path) else self._labels.get(address.lower()):
                 return Destination(defined, "found")
             is_sure = address.startswith((".", "/")) or bool(splitext(address)[1])
         else:

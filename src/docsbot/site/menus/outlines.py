@@ -14,6 +14,7 @@ from docsbot.pages.markup import masked, plain
 from docsbot.pages.rst import indent_of, parse_rst
 from docsbot.site.menus.items import MenuItem, NewItem
 
+_DEEPEST_INDENT = 100
 _TOCTREE = (
     r"(?m)^( *+)\.\. ++toctree ?::.*+((?:\n(?:\1[ \t].*+|(?=\n)))*+)"
     r"|^ *+[`:]++\{toctree\}.*+((?:\n(?! *+(?:```|:::)).*+)*+)"
@@ -63,8 +64,9 @@ def _read_list(text: str) -> MenuItem:
 
     def items(start: int, depth: int) -> tuple[list[MenuItem], int]:
         found = []
-        while start < len(lines) and len((line := lines[start])[1]) > depth:
-            children, start = items(start + 1, len(line[1]))
+        while start < len(lines) and (indent := min(len(lines[start][1]), _DEEPEST_INDENT)) > depth:
+            line = lines[start]
+            children, start = items(start + 1, indent)
             link = links.get(positions.of(line.start())[0])
             end = children[-1].end if children else line.end()
             found.append(MenuItem(line.start(), end, plain(line[2]), link, tuple(children)))
