@@ -56,6 +56,13 @@ def test_each_address_stands_where_it_is_said_to(read, text):
         assert lines[reference.line - 1].startswith(reference.written, reference.column)
 
 
+def test_indented_prose_is_told_from_indented_code_by_its_fence():
+    text = "# A\n\n    a[i](code)\n\n# B\n\n    ```py\n    b[i](code)\n    ```\n\n    See [it](prose.md).\n"
+    assert [(found.address, found.line, found.column) for found in read_markdown(text).references] == [
+        ("prose.md", 11, 13)
+    ]
+
+
 def test_several_addresses_on_one_line_are_replaced_together():
     text = "中 [a](a.md) [b](<b c.md>)\n"
     new = [(reference, f"../{reference.address}") for reference in read_markdown(text).references]

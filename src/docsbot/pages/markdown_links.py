@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyromark
+from msgspec.structs import replace
 
 from docsbot.pages.data import FRONT_MATTER
 from docsbot.pages.hypertext import Hypertext, Positions, Reference, ReferenceKind
@@ -19,7 +20,15 @@ _LINKING_TAGS = ("a", "img", "source", "video", "audio", "Link")
 
 def read_markdown(text: str, prepared: str | None = None) -> Hypertext:
     """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved."""
-    return _Reader(text, blotted(FRONT_MATTER, text if prepared is None else prepared)).read()
+    source = blotted(FRONT_MATTER, text if prepared is None else prepared)
+    reader = _Reader(text, source)
+    page = reader.read()
+    if not reader.overindented:
+        return page
+    lines = (
+        line.lstrip() if number in reader.overindented else line for number, line in enumerate(source.split("\n"), 1)
+    )
+    return replace(page, references=_Reader(text, "\n".join(lines)).read().references)
 
 
 def blotted(pattern: str, text: str, filler: str = " ") -> str:
@@ -36,6 +45,8 @@ class _Reader:
         self._cursor = 0, 0
         self._references: list[Reference] = []
         self._ids: list[str] = []
+        self.overindented: set[int] = set()
+        """Lines of indented code that has a fence in it. That is prose that lost its list item, and has links."""
 
     def read(self) -> Hypertext:
         options = pyromark.Options
@@ -68,6 +79,8 @@ class _Reader:
                         defined[_label(link["id"])] = kind, link["dest_url"]
                 case {"InlineHtml": _} | {"Start": "HtmlBlock"}:
                     self._html(self._offset(span["start"]), self._offset(span["end"]))
+                case {"Start": {"CodeBlock": "Indented"}}:
+                    self._indented(self._offset(span["start"]), self._offset(span["end"]))
             reached = span["end"]
         self._references += self._definitions(defined)
         references = sorted(self._references, key=lambda reference: (reference.line, reference.column))
@@ -85,6 +98,10 @@ class _Reader:
             if use := used.pop(_label(found[1]), None):
                 group = found.lastindex or 0
                 yield self._reference(*use, found.start(group), found[group])
+
+    def _indented(self, start: int, end: int) -> None:
+        if re.search(r"(?m)^ *+```", self._text[start:end]):
+            self.overindented.update(range(self._positions.of(start)[0], self._positions.of(end - 1)[0] + 1))
 
     def _html(self, start: int, end: int) -> None:
         for tag in re.compile(_TAG).finditer(self._text, start, end):

@@ -11,7 +11,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import join, matches
 from docsbot.model.settings import Settings
-from docsbot.model.settings.site import SiteSettings
+from docsbot.model.settings.site import GeneratorName, SiteSettings
 from docsbot.model.tree import Tree
 from docsbot.pages.hypertext import Hypertext, Reference
 from docsbot.site.generators import configurations, open_generator
@@ -165,13 +165,19 @@ class Site:
     def _configured_in(self, directory: str) -> list[Generator]:
         if directory not in self._configured:
             chosen = self._settings.generator
-            found = [(name, path) for name, path in configurations(self.tree, directory) if chosen in (None, name)]
-            is_root = directory == self._settings.root.strip("/")
-            generators = [open_generator(name, self.tree, directory, path) for name, path in found]
-            if chosen and not found and (is_root or self.tree.kind(join(directory, "versioned_docs"))):
-                generators = [open_generator(chosen, self.tree, directory, None)]
-            self._configured[directory] = generators
+            found: list[tuple[GeneratorName, str | None]] = [
+                (name, path) for name, path in configurations(self.tree, directory) if chosen in (None, name)
+            ]
+            if chosen and not found and self._runs_unconfigured(directory):
+                found = [(chosen, None)]
+            self._configured[directory] = [open_generator(name, self.tree, directory, path) for name, path in found]
         return self._configured[directory]
+
+    def _runs_unconfigured(self, directory: str) -> bool:
+        """Whether the generator that the settings name is taken to run here, though it has no file here."""
+        if self.tree.kind(join(directory, "versioned_docs")):
+            return True
+        return directory == self._settings.root.strip("/") and not self._configured_in(join(directory, "website"))
 
     def _published(self, address: str, page: str) -> Destination | None:
         for generator in self.generators_around(page):

@@ -18,7 +18,7 @@ def respelled(site: Site, page: str, like: Reference, target: str) -> str | None
     from difflib import SequenceMatcher
 
     old = split_address(like)[0]
-    addresses = dict.fromkeys(_styled(address, old, like.kind) for address in _addresses(site, page, old, target))
+    addresses = dict.fromkeys(_styled(address, old, like.kind) for address in _addresses(site, page, like, target))
     ranked = sorted(
         addresses,
         key=lambda new: (
@@ -31,11 +31,13 @@ def respelled(site: Site, page: str, like: Reference, target: str) -> str | None
     return next((new + like.address[len(old) :] for new in sound), None)
 
 
-def _addresses(site: Site, page: str, old: str, target: str) -> Iterator[str]:
-    generator = site.generator(target)
+def _addresses(site: Site, page: str, like: Reference, target: str) -> Iterator[str]:
+    old = split_address(like)[0]
+    if like.kind == "entry" and (names := site.generator(target).names(target)):
+        # Docusaurus 2 wants the version before an id, and Docusaurus 3 refuses it.
+        yield from (re.sub(r"^(version-[^/]++/)?.*", r"\1", old) + name for name in names)
+        return
     route, own_route = site.route(target), site.route(page)
-    prefix = re.match(r"version-[^/]++/|", old)
-    yield from (f"{prefix and prefix[0]}{name}" for name in generator.names(target))
     paths = [_relative(target, dirname(page))]
     tails = ["/".join(target.split("/")[depth:]) for depth in range(target.count("/") + 1)]
     paths += (

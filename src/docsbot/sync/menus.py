@@ -219,7 +219,10 @@ class _Placement:
         if twin and item.reference and not self._target.listing(twin):
             like = item.reference
             if like.kind == "entry" and not self._target.path.endswith(LINKING_SUFFIXES):
-                like = next(iter(self._target.trails[0][0].references), like)
+                entries = (trail[-1] for trail in self._target.trails)
+                like = next(
+                    (entry.reference for entry in entries if entry.reference and self._target.page(entry)), like
+                )
             address = respelled(self._target.site, self._target.path, like, twin)
         if not address and (not children or (item.reference and not item.properties)):
             return None

@@ -252,7 +252,8 @@ def test_links_into_a_directory_of_many_deleted_pages_are_found(repo):
 )
 def test_a_generators_menu_that_still_lists_a_renamed_page(repo, site, page, menu, suggestion):
     (found,) = findings(repo, site, renamed(site, page, page.replace("install", "setup")))
-    assert (found.rule, found.severity, found.path, found.suggestion) == ("links/menu", "error", menu, suggestion)
+    assert (found.rule, found.path, found.suggestion) == ("links/menu", menu, suggestion)
+    assert found.severity == ("error" if menu == "sidebars.js" else "warning")
 
 
 def test_a_new_sidebar_entry_without_a_page(repo):

@@ -46,6 +46,13 @@ def test_the_route_of_a_page(files, path, route):
     assert site_of(files | {path: ""}).route(path) == route
 
 
+def test_the_preset_leaves_it_to_a_site_in_its_own_directory():
+    files = {"website/docusaurus.config.js": docusaurus("path: '../docs'")["docusaurus.config.js"], "docs/a.md": ""}
+    assert (
+        site_of(files | {"website/versions.json": '["1.0"]'}, "extends: docusaurus").route("docs/a.md") == "docs/next/a"
+    )
+
+
 def test_the_setting_chooses_between_generators():
     files = {"mkdocs.yml": "site_name: x", "docs/a.md": ""}
     assert site_of(files, "site: {generator: sphinx, root: docs}").route("docs/a.md") == "a.html"

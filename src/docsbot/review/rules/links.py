@@ -6,7 +6,7 @@ from posixpath import basename
 from urllib.parse import unquote
 
 from docsbot.model.cache import scoped_cache
-from docsbot.model.findings import Violation
+from docsbot.model.findings import Severity, Violation
 from docsbot.model.messages import Message, Text, sentences
 from docsbot.model.paths import glob_prefix, matches
 from docsbot.pages.hypertext import Reference
@@ -15,7 +15,7 @@ from docsbot.review.rule import replace, rule
 from docsbot.site.breaks import DeadReference, SiteChange, all_dead_references
 from docsbot.site.mending import Mender
 from docsbot.site.menus import Menus
-from docsbot.site.site import open_site, split_address
+from docsbot.site.site import Site, open_site, split_address
 from docsbot.site.suspects import PageScope
 from docsbot.site.versions import Version
 
@@ -67,8 +67,8 @@ def dead_anchor(review: Review) -> list[Violation]:
     "warning",
     Review,
     Message(
-        "A menu lists a page that is not there, or lacks a new one. In a generator's own menu, an error.",
-        "目录中列有不存在的页面，或缺少新页面。若是站点生成器自身的目录配置，则为错误。",
+        "A menu lists a page that is not there, or lacks a new one. Where that stops the build, an error.",
+        "目录中列有不存在的页面，或缺少新页面。若会导致构建失败，则为错误。",
     ),
 )
 def stale_menu(review: Review) -> Iterator[Violation]:
@@ -106,12 +106,19 @@ def _violations(review: Review) -> dict[str, list[Violation]]:
                     reference.line,
                     sentences(_problem(first, is_entry), advice),
                     (replace(reference.line, reference.column, reference.written, address),) if address else (),
-                    "error" if reference.kind == "entry" else None,
+                    _severity(first, after),
                     path=first.page,
                     target=None if first.page in touched or review.inputs.all_pages else first.page,
                 )
             )
     return violations
+
+
+def _severity(dead: DeadReference, site: Site) -> Severity | None:
+    if dead.reference.kind == "entry" and site.generator(dead.page).is_stopped_by_dead_entries:
+        return "error"
+    # The published site may have redirects that the tree does not show.
+    return "warning" if "://" in dead.reference.address else None
 
 
 def _problem(dead: DeadReference, is_entry: bool) -> Text:

@@ -29,6 +29,7 @@ class Generator:
 
     ignores_anchor_case: ClassVar[bool] = False
     has_labels: ClassVar[bool] = False
+    is_stopped_by_dead_entries: ClassVar[bool] = False
 
     def __init__(self, tree: Tree, root: str, configuration: str | None) -> None:
         """`root` is the directory that the generator runs in."""

@@ -31,6 +31,8 @@ _NUMBER_PREFIX = r"(?<![^/])(?!\d++[-_.]\d)\d++\s*+[-_.]++\s*+(?=[^-_.\s/])"
 
 
 class Docusaurus(Generator):
+    is_stopped_by_dead_entries = True
+
     def __init__(self, tree: Tree, root: str, configuration: str | None) -> None:
         super().__init__(tree, root, configuration)
         self._config = read_config(tree, root, configuration)

@@ -107,7 +107,7 @@ def _versions(
             f"{own}versioned_sidebars/{folder}-sidebars.json",
         )
         if folder == "current":
-            directory, sidebar = current, string(options.get("sidebarPath", "sidebars"))
+            directory, sidebar = current, string(options.get("sidebarPath"), "sidebars")
         stem = resolved(root, sidebar)
         menu = next((stem + suffix for suffix in ("", *SCRIPT_SUFFIXES) if tree.kind(stem + suffix) == "file"), None)
         drops = options.get("numberPrefixParser") is not False
