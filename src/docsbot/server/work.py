@@ -92,7 +92,8 @@ class Work(Struct, frozen=True):
     def _review(self, job: Job, forge: Forge, cache: Path) -> str:
         forget_refusal(self.database, job)
         try:
-            outcome = update_pull_request(forge, job.number, Options(cache=cache))
+            # A backport gets a webhook of its own, and two jobs must not review it at once.
+            outcome = update_pull_request(forge, job.number, Options(cache=cache, review_backports=False))
             if outcome.forbidden:
                 raise ForbiddenError(f"the token is not allowed to {' or '.join(outcome.forbidden)}")
         except (AccessError, NotFoundError):  # A forge hides what a token may not see.
