@@ -17,9 +17,8 @@ def backport(call: Invocation, context: CommandContext) -> Reply:
     asked = backport_merged(call, context.settings.language)
     if not asked.backports:
         return asked
-    branches = getattr(context, "branches")  # noqa: B009
-    refused = refusals(asked.backports, branches)
-    text = preview(asked.backports, refused, context.fetched.change, branches, context.settings)
+    refused = refusals(asked.backports, context.branches)
+    text = preview(asked.backports, refused, context.fetched.change, context.branches, context.settings)
     return Reply(text, backports=tuple(name for name in asked.backports if name not in refused))
 
 

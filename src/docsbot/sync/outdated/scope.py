@@ -42,6 +42,7 @@ def with_former_docs(settings: Settings, former_text: str | None, tip: Tree) -> 
         settings,
         docs=_with_lost(settings.docs, former.docs, tip),
         versions=replace(settings.versions, dirs=tuple(dict.fromkeys([*settings.versions.dirs, *dirs]))),
+        support=replace(settings.support, pages=_with_lost(settings.support.pages, former.support.pages, tip)),
         review=replace(settings.review, pages=_with_lost(settings.review.pages, former.review.pages, tip)),
     )
 
