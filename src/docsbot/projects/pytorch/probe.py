@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from docsbot.evidence.claims import find_claims
+from docsbot.evidence.dtypes import spellings
 from docsbot.evidence.inputs import Result, Run
 from docsbot.evidence.matching import ResultIndex
 from docsbot.model.messages import Message, Text, Trusted, sentences
@@ -57,7 +58,7 @@ def probe_change(pages: Sequence[PageChange], settings: Settings, device: str | 
     claims, headings = find_claims(pages), new_headings(pages)
     if not claims and not headings:
         return ProbeRun()
-    with Supervisor(Setup(settings.evidence.probe, settings.support.dtypes, device)) as supervisor:
+    with Supervisor(Setup(settings.evidence.probe, spellings(settings.support.dtypes), device)) as supervisor:
         tasks = tasks_for_change(claims, headings, supervisor.platform, settings)
         run, _ = _run_tasks(supervisor, tasks, settings, progress)
     index = ResultIndex([Run("", tuple(run.results))], settings)
@@ -80,7 +81,7 @@ def probe_change(pages: Sequence[PageChange], settings: Settings, device: str | 
 def probe_version(
     tree: VersionedTree, settings: Settings, device: str | None, progress: Progress, *, discover: bool
 ) -> ProbeRun:
-    with Supervisor(Setup(settings.evidence.probe, settings.support.dtypes, device)) as supervisor:
+    with Supervisor(Setup(settings.evidence.probe, spellings(settings.support.dtypes), device)) as supervisor:
         tasks = tasks_for_version(tree, supervisor.platform, settings, discover=discover)
         run, sampled = _run_tasks(supervisor, tasks, settings, progress)
     if pairs := {task for task in tasks if task.dtype and task.is_claimed}:
