@@ -5,6 +5,7 @@ import pytest
 from tests.helpers.sites import planned
 
 V1, V2 = "docs/v1.0/a.md", "docs/v2.0/a.md"
+SETTINGS = "versions: {dirs: [docs/v*]}\nsite: {url: https://own.example}"
 DECLINED = None
 OWN_LINK, OWN_NAME = "Get https://example.org/tool/v{0}/a.zip first.", "This page describes Tool {0} in full."
 CASES = {
@@ -13,6 +14,10 @@ CASES = {
     "protocol beside evidence": (OWN_LINK, "It speaks HTTP/2.0.", "HTTP/2.0"),
     "another site's path": ("", "See https://example.net/oauth2/v2.0/token.", DECLINED),
     "the same in every copy": ("Use https://example.net/v2.0/a.", "Or https://example.net/v2.0/b.", "net/v2.0/b"),
+    "another site's docs": ("", "See https://example.net/docs/v2.0/a.", DECLINED),
+    "an interface's path": ("", "Call `api/v2.0/users` for it.", DECLINED),
+    "a folder of images": ("", "It is {{ 'images/v2.0/a.png' }} here.", "images/v1.0/a.png"),
+    "the site's own address": ("", "See https://own.example/v2.0/a.", "own.example/v1.0/a"),
     "a branch": ("", "Check out release-2.0 now.", DECLINED),
     "the version's directory": ("", "See [it](/docs/v2.0/b) and [it](../v2.0/c).", "/docs/v1.0/b) and [it](../v1.0/c"),
     "an address that varies": (OWN_LINK, "Or https://example.org/tool/v2.0/b.zip then.", "tool/v1.0/b.zip"),
@@ -40,7 +45,7 @@ def test_what_the_copies_show_decides(repo, case, elsewhere):
     base = {page: f"# A\n\n{text * (not elsewhere)}\n\nThe end.\n" for page, text in shown.items()}
     base |= {page.replace("a.md", "b.md"): f"{text * elsewhere}\n" for page, text in shown.items()}
     repo.propose(base, {V2: f"{base[V2]}\n{line}\n"})
-    patch = planned(repo)
+    patch = planned(repo, SETTINGS)
     assert bool(patch.declined) == (expected is DECLINED)
     if expected:
         assert expected in patch.files[V1].decode()
@@ -54,6 +59,16 @@ def test_an_edit_beside_the_targets_own_number_keeps_it(repo):
     repo.propose({V1: page("1.0", "frist"), V2: page("2.0", "frist")}, {V2: page("2.0", "first")})
     patch = planned(repo)
     assert (patch.files, patch.cautions) == ({V1: page("1.0", "first").encode()}, ())
+
+
+def test_a_single_number_is_the_docs_own_only_on_evidence_too(repo):
+    page = "Read https://example.org/v{}/a.\n".format
+    repo.propose(
+        {"docs/v1/a.md": page(1), "docs/v2/a.md": page(2)}, {"docs/v2/a.md": page(2) + "Or https://example.org/v2/b.\n"}
+    )
+    assert planned(repo).files["docs/v1/a.md"].endswith(b"example.org/v1/b.\n")
+    repo.write({"docs/v2/a.md": page(2) + "Call https://api.example.net/v2/users.\n"})
+    assert not planned(repo).files
 
 
 def test_two_patch_releases_are_not_mixed_into_a_third(repo):

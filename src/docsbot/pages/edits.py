@@ -11,7 +11,7 @@ from docsbot.pages.blocks import Block
 from docsbot.pages.entries import Field, read_entry, split_fields, status_of
 from docsbot.pages.layouts import with_notes, write_entry
 from docsbot.pages.markup import plain, squeezed
-from docsbot.pages.vocabulary import LIST_COMMA, Vocabulary
+from docsbot.pages.vocabulary import Vocabulary
 
 NO_FIELD = Field("", "")
 
@@ -96,7 +96,10 @@ def first_difference(a: Block, b: Block, vocabulary: Vocabulary) -> tuple[str, s
         if isinstance(edit, SetStatus):
             if edit.support:
                 return field.before, field.after
-        elif is_statement and _gist(field.before, vocabulary) != _gist(field.after, vocabulary):
+        elif (
+            is_statement
+            and len({meaning(vocabulary.with_sorted_dtypes(text)) for text in (field.before, field.after)}) > 1
+        ):
             return field.before, field.after
     return None
 
@@ -137,10 +140,3 @@ def _as_dtypes(edit: SetField, vocabulary: Vocabulary) -> FieldEdit:
     rest = {re.sub(f"(?i){vocabulary.dtype_list}", "", text) for text in (edit.before, edit.after)}
     only_dtypes = (added or removed) and len(rest) == 1 and replace(was, claimed=now.claimed) == now
     return SetDtypes(edit.api, added, removed, edit) if only_dtypes else edit
-
-
-def _gist(value: str, vocabulary: Vocabulary) -> str:
-    """The meaning, with each dtype list in one order."""
-    return meaning(
-        re.sub(f"(?i){vocabulary.dtype_list}", lambda found: ",".join(sorted(re.split(LIST_COMMA, found[0]))), value)
-    )

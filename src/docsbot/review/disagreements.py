@@ -1,6 +1,5 @@
 """Reporting copies that the change edited differently, against the one most likely to be wrong."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message, sentences
 from docsbot.pages.edits import meaning
+from docsbot.pages.markup import without_punctuation
 from docsbot.review.excerpts import excerpts
 from docsbot.site.placeholders import expand
 from docsbot.sync.merge.result import MergeResult
@@ -112,8 +112,4 @@ def _findings(camp: Sequence[Sequence[MergeResult]]) -> Iterator[tuple[Violation
 
 
 def _differ_in_punctuation(a: str, b: str) -> bool:
-    """Marks between digits count, because `1.5`, `1,5` and `15` are different numbers."""
-    marks = r"[，。、；：！？,.;:!?]"
-    return len({re.sub(rf"(?<![0-9]){marks}|{marks}(?![0-9])", "", meaning(text)) for text in (a, b)}) == 1 and meaning(
-        a
-    ) != meaning(b)
+    return meaning(a) != meaning(b) and without_punctuation(meaning(a)) == without_punctuation(meaning(b))

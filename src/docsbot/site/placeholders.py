@@ -68,6 +68,9 @@ def expand(neutral: str, version: Version) -> str:
 
 def own_number(version: Version, *, dotted: bool = False) -> str:
     """A regular expression for the version's number, or one of its patch releases, wherever it stands whole."""
+    if len(version.number) == 1 and not dotted:
+        # A single number is too common to mean anything but as a directory's name.
+        return rf"(?:(?<=/)|(?<=/v)){version.number[0]}(?=(?:\.x)?/)"
     numbers = [_forms(version).get(form, "") for form in ((_X_Y,) if dotted else (_X_Y, _XY_DASHED))]
     patterns = [rf"{re.escape(number)}(?:[{number.strip('0123456789')}][0-9]++)?" for number in numbers if number]
     return rf"(?<![0-9])(?<![0-9]\.)(?:{'|'.join(patterns)})(?![0-9]|\.[0-9])" if patterns else "(?!)"

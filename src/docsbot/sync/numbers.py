@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docsbot.model.messages import Message, Text
+from docsbot.model.paths import IMAGE_SUFFIXES, PAGE_SUFFIXES
 from docsbot.pages.page import Page, parse_page
 from docsbot.site.change import Copy
 from docsbot.site.placeholders import ADDRESS, PLACEHOLDER, expand, for_version, own_number, placeholder_for
@@ -44,8 +45,11 @@ _HISTORY = (
     r"|higher|lower|before|after|until|at least|requires?)\b|[0-9]\+|>="
     r"|[自从起]|开始|新增|引入|以[上下前后]|之[前后]|及更|[废弃]"
 )
+_SENTENCE_END = r"[。；！？|]|[.;!?] "
+_FILE_SUFFIXES = (*PAGE_SUFFIXES, *IMAGE_SUFFIXES)
 _MARK = "\0"
 
+_Meaning = Literal["own", "other", "either"]
 Line = tuple[Version, str, str]
 """A version, the name of one of its pages, and a line of that page."""
 
@@ -66,6 +70,8 @@ class Renumberer(Struct, frozen=True):
     """The addresses in which the settings place the version."""
     search: Callable[[str], Iterable[Line]] = lambda _: ()
     """Finds the existing lines, in all versions, where a digit follows this text."""
+    site_url: Callable[[str], str] = lambda _: ""
+    """Where the site that holds this page is published."""
 
     def renumber(self, source: Copy, target: Copy, merged: Copy) -> tuple[Copy, list[Text]]:
         """`merged` with each number that came from the source settled, and what to say of them."""
@@ -91,13 +97,11 @@ class Renumberer(Struct, frozen=True):
         mentions = _mentions(before + written + after, version)
         mention = next((each for each in mentions if len(before) <= each.start < len(before + written)), None)
         shown = _lead(before) + written
-        verdict: Literal["own", "other", "either"]
+        verdict: _Meaning = "either" if is_placeholder else "other"
         twin = None
-        if is_placeholder and (not mention or self._is_configured(before, written, after, version)):
+        if is_placeholder and self._is_configured(before, written, after, source):
             verdict = "own"
-        elif not mention:
-            verdict = "other"
-        else:
+        elif mention:
             verdict, twin = self._judge(mention, before + written + after, is_placeholder, source, target)
         if verdict == "either":
             raise DeclinedError(_EITHER(source=source.path, number=shown))
@@ -110,20 +114,24 @@ class Renumberer(Struct, frozen=True):
             raise DeclinedError(_NO_NUMBER(source=source.path, number=shown))
         return found[0] if is_placeholder else number, _RENUMBERED(old=shown, new=_lead(before) + number)
 
-    def _is_configured(self, before: str, written: str, after: str, version: Version) -> bool:
-        """Whether this is one of `links`, or a path into the version's own directory."""
-        if any(
-            before.endswith(start) and after.startswith(end)
-            for start, _, end in (link.partition("{version}") for link in self.links)
-        ):
+    def _is_configured(self, before: str, written: str, after: str, source: Copy) -> bool:
+        """Whether this is one of `links`, or a path on the site itself that leads into the version's directory."""
+        around = (link.partition("{version}") for link in self.links)
+        if any(before.endswith(start) and after.startswith(end) for start, _, end in around):
             return True
-        parent = re.escape(basename(dirname(version.directory)) or "docs")
-        is_path = "//" not in (lead := _lead(before)) and re.search(rf"(?:(?:^|/)(?:{parent}|docs)|\.\.)/v?\Z", lead)
-        return bool(is_path or re.search("[a-z]{2}", written))
+        lead = _lead(before)
+        if "//" in lead and (url := self.site_url(source.path)):
+            lead = lead.replace(url, "/docs" if lead.endswith((f"{url}/", f"{url}/v")) else "")
+        # A name such as `version-2.0` can only be the directory's, and so can a `v2.0` that holds a page or an image.
+        names_a_file = re.match(rf"/(?:{ADDRESS})", after) and _address_at(after, 0).strip("'").endswith(_FILE_SUFFIXES)
+        is_directory = written == basename(source.version.directory) and (
+            re.search("[a-z]{2}", written) or names_a_file
+        )
+        return "//" not in lead and bool(is_directory or _leads_to_versions(lead, source.version))
 
     def _judge(
         self, mention: _Mention, line: str, is_placeholder: bool, source: Copy, target: Copy
-    ) -> tuple[Literal["own", "other", "either"], str | None]:
+    ) -> tuple[_Meaning, str | None]:
         """What the existing copies show, and the target's number in the same place if they have one."""
         is_address = mention.setting != _marked(line, source.version) or "/" in mention.lead
         is_patch = not is_placeholder and not placeholder_for(mention.number, source.version)
@@ -138,19 +146,30 @@ class Renumberer(Struct, frozen=True):
         if not (varying or fixed) and (needle := mention.lead.rpartition(_MARK)[2]).strip(" vV"):
             varying, fixed = _evidence(mention, source.version, chain(own_lines, self.search(needle)))
         if not varying:
-            is_segment = re.search(r"(?:/v?|release-)\Z", mention.lead) and re.search(
-                rf"^[/.]|//|{_MARK}/|^release-", mention.setting
-            )
-            return "either" if is_segment and not fixed else "other", None
-        sentence = (
-            re.split(r"[。；！？|]|[.;!?] ", line[: mention.start])[-1]
-            + re.split(r"[。；！？|]|[.;!?] ", line[mention.start :])[0]
-        )
+            return "other" if fixed else _without_evidence(mention, source), None
+        start, end = re.split(_SENTENCE_END, line[: mention.start]), re.split(_SENTENCE_END, line[mention.start :])
+        sentence = start[-1] + end[0]
         is_dated = re.search(_HISTORY, sentence) or re.search(r"[0-9]\.[0-9]", _marked(sentence, source.version))
         if fixed >= len(varying) or (is_dated and not is_address):
             return "either", None
         twins = {each.get(target.version) for each in varying if each.get(source.version) == mention.number}
         return "own", twins.pop() if len(twins) == 1 else None
+
+
+def _without_evidence(mention: _Mention, source: Copy) -> _Meaning:
+    """A number that is a whole part of a path, or names a release branch, is often the docs' own, and often not."""
+    host = re.search("//[^/]++/", mention.lead)
+    if host and host[0] in text_of(source.old) and _leads_to_versions(mention.lead, source.version):
+        return "own"  # The address spells the version's directory, on a host that the page links to already.
+    name = re.escape(_marked(basename(source.version.directory), source.version))
+    is_part = re.search(rf"/(?:v?{_MARK}(?:\.x)?|{name})/|(?:^[/.]|//).*/v?{_MARK}$|release-{_MARK}", mention.setting)
+    return "either" if is_part else "other"
+
+
+def _leads_to_versions(lead: str, version: Version) -> bool:
+    """Whether an address has come to where the version directories lie."""
+    parent = re.escape(basename(dirname(version.directory)) or "docs")
+    return bool(re.search(rf"(?:(?:^|/)(?:{parent}|docs)|\.\.)/v?\Z", lead))
 
 
 def _evidence(mention: _Mention, source: Version, lines: Iterable[Line]) -> tuple[list[dict[Version, str]], int]:

@@ -17,6 +17,7 @@ from docsbot.model.report import Waiver
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
+from docsbot.site.site import open_site
 from docsbot.site.versions import Version, called, must_reach
 from docsbot.sync.carry import Carried, carry
 from docsbot.sync.comparison import Blocker, Comparison
@@ -155,7 +156,7 @@ class _Planner:
                 self._decline(key[0], self._carried.pop(key).before, reason)
 
     def _carry(self, subject: LogicalPage, sources: Sequence[Copy], target: Copy) -> Carried | None:
-        numbers = Renumberer(self._site.settings.versions.links, partial(self._search, subject.set_index))
+        numbers = Renumberer(self._site.settings.versions.links, partial(self._search, subject.set_index), self._url)
         start = self._follower.reverted(subject, sources[0], target) if self._direction.sources else target
         carried = carry(self._comparison, subject, sources, start, numbers, insist=bool(self._direction.targets))
         after = carried.after if carried else start
@@ -167,6 +168,10 @@ class _Planner:
             return None
         replaced = self._follower.replacements(subject, sources[0], target, after)
         return Carried(target, after, sources, [*replaced, *(carried.cautions if carried else ())])
+
+    def _url(self, path: str) -> str:
+        site = open_site(self._site.change.head, self._site.settings)
+        return site.url(site.generator(path))
 
     def _lines_with(self, set_index: int, text: str) -> list[Line]:
         base = self._site.base

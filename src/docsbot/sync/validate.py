@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, split_row, width
+from docsbot.pages.markup import is_delimiter_row, is_left_open, masked, row_texts, width
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
 
@@ -79,7 +79,7 @@ def _ragged_rows(text: str) -> int:
     for table in re.findall(r"(?m)(?:^ *+\|.*\n?)++", text):
         rows = table.splitlines()
         if len(rows) > 1 and is_delimiter_row(rows[1]):
-            widths = [len(split_row(row)[0]) for row in rows]
+            widths = [len(row_texts(row)) for row in rows]
             ragged += len(rows) - widths.count(widths[1])
     return ragged
 
