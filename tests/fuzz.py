@@ -16,7 +16,8 @@ from docsbot.site.docs_tree import DocsTree
 from docsbot.site.entry_changes import entry_changes
 from docsbot.site.placeholders import expand, templatize
 from docsbot.site.versions import Version
-from docsbot.sync.carry import DeclinedError, carry_edits
+from docsbot.sync.carry import carry_edits
+from docsbot.sync.declining import DeclinedError
 from docsbot.sync.merge.page import merge_page
 from docsbot.sync.merge.steps import apply_steps
 from docsbot.sync.waivers import parse_waivers

@@ -3,8 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from docsbot.sync.carry import DeclinedError, carry_edits
+from docsbot.sync.carry import carry_edits
 from docsbot.sync.copies import merge_copies
+from docsbot.sync.declining import DeclinedError
 from docsbot.sync.merge.steps import Replace
 from tests.helpers.sites import NEW, OLD, carried, copy_of, propose_prose, propose_site
 

@@ -47,3 +47,9 @@ def test_rewrapping_is_carried_to_the_same_lines_and_is_otherwise_no_edit():
     assert weights(old, new, f"Own.\n\n{old}") == {"cosmetic"}
     assert carried(old, new, f"Own.\n\n{old}") == f"Own.\n\n{new}"
     assert weights(old, new, "One two three.\nYou can go and fetch all of them.\n") == set()
+
+
+def test_spacing_in_a_code_span_is_an_edit_and_around_it_is_not():
+    old, new, target = "Run `ls / tmp` now.\n", "Run `ls /tmp` now.\n", "Run `ls / tmp` today.\n"
+    assert (weights(old, new, target), carried(old, new, target)) == ({"wording"}, "Run `ls /tmp` today.\n")
+    assert weights("运行`ls`。\n", "运行 `ls`。\n", "运行`ls`。\n") == {"cosmetic"}

@@ -71,3 +71,15 @@ def test_uncommitted_text_is_replaced_only_by_force(repo):
     forced = sync(repo, "--from", NEWEST, "--force")
     assert (forced.returncode, repo.read(path(OLDEST))) == (0, at(OLDEST, right))
     assert "支持fp16|` was replaced by" in forced.stdout
+
+
+def test_a_copys_own_new_order_is_kept(repo):
+    swapped = BASE.replace("Second words.\n\nThird words.", "Third words.\n\nSecond words.")
+    repo.propose(dict.fromkeys((OLD, NEW), BASE), {OLD: swapped, NEW: BASE.replace("# A", "# A page")})
+    assert planned(repo, source="v3").files == {OLD: swapped.replace("# A", "# A page").encode()}
+
+
+def test_under_the_forward_policy_an_older_copy_follows_only_if_it_was_synced(repo):
+    changed = {OLD: own(BASE), MID: FIRST, NEW: FIRST.replace("Third words", "Third good words")}
+    repo.propose(dict.fromkeys((OLD, MID, NEW), BASE), changed)
+    assert list(planned(repo, "versions: {dirs: [docs/v*], policy: forward}", source="v3").files) == [MID]

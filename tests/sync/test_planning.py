@@ -61,3 +61,29 @@ def test_a_missing_edit_to_prose_is_quoted(repo):
     base = {".docsbot.yml": "versions: {dirs: [docs/v*]}", "docs/v1/a.md": PAGE, "docs/v2/a.md": PAGE}
     repo.propose(base, {"docs/v2/a.md": PAGE.replace("teh", "the")})
     assert "missing in `1`: `Run teh tool.` → `Run the tool.`" in repo.check()["findings"][0]["message"]
+
+
+@pytest.mark.parametrize(("other", "severity"), [("输入须连续。", "warning"), ("输入不可连续", "error")])
+def test_copies_that_differ_only_in_punctuation_are_a_warning(repo, other, severity):
+    page = table(row(ABS, notes="暂无"))
+    propose(repo, page, copies(page.replace("暂无", "输入须连续")) | copies(page.replace("暂无", other), OLDEST))
+    assert found(repo.check(), "mirror/") == [("mirror/differs", severity, ABS)]
+
+
+def test_a_new_entry_is_compared_with_one_that_has_no_status(repo):
+    propose(
+        repo,
+        copies(table(row(ABS))) | copies(table(row(ABS), row(BMM, "")), OLDEST),
+        copies(table(row(ABS), row(BMM)), (MIDDLE, NEWEST)),
+    )
+    assert found(repo.check(), "mirror/") == [("mirror/maybe-missing", "warning", BMM)]
+
+
+def test_a_page_is_added_with_its_menu_entry_or_not_at_all(repo):
+    old, new = (f"versioned_sidebars/version-{number}.0-sidebars.json" for number in (1, 2))
+    base = {f"{V1}/a.md": PAGE, f"{V2}/a.md": PAGE, **dict.fromkeys((old, new), '{"docs": ["a"]}\n')}
+    repo.propose(base, {f"{V1}/b.md": "# B\n", old: '{"docs": ["a", "b"]}\n'})
+    assert planned(repo, DOCUSAURUS).files == {f"{V2}/b.md": b"# B\n", new: b'{"docs": ["a", "b"]}\n'}
+    repo.git("update-index", "--assume-unchanged", new)
+    patch = planned(repo, DOCUSAURUS)
+    assert (patch.files, len(patch.declined)) == ({}, 2)

@@ -7,6 +7,7 @@ import pytest
 from docsbot.git import Change, Repository
 from docsbot.model.settings.loading import load_settings
 from docsbot.review.check import check
+from docsbot.review.proof import find_harm
 from docsbot.review.runner import sync_blocker
 from docsbot.sync.plan import plan_sync
 from tests.helpers.drift import LAYOUTS, drifted, edited, invented
@@ -18,7 +19,7 @@ PAGES_PER_SEED = 25
 def run_sync(repo):
     with Repository(repo.path) as repository:
         change = Change(repository, "main")
-        plan = plan_sync(change, load_settings(SETTINGS), sync_blocker)
+        plan = plan_sync(change, load_settings(SETTINGS), sync_blocker, find_harm)
         change.head.write(plan.files)
         return plan, check(Change(repository, "main"), load_settings(SETTINGS))
 

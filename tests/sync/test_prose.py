@@ -1,6 +1,8 @@
 import pytest
 
-from tests.helpers.support import changed_by_sync, found, sync
+from docsbot.sync.merge.words import merge_words
+from tests.helpers.sites import carried
+from tests.helpers.support import VOCABULARY, changed_by_sync, found, sync
 
 SETTINGS = "versions:\n  dirs: [docs/v*]\n"
 OLD, NEW = "docs/v1.4/guide.md", "docs/v2.10/guide.md"
@@ -192,3 +194,13 @@ def test_images_are_copied_unless_the_version_has_its_own(repo):
     sync(repo)
     images = {file.stem: file.read_bytes() for file in (repo.path / "docs/v1.4").glob("*.png")}
     assert images == {"same": b"\x89\r\nnew", "added": b"\x89\r\nnew", "own": b"\x89own"}
+
+
+def test_an_insertion_that_the_target_has_is_not_made_twice():
+    assert merge_words("a x-y z", "a x-n-y z w", "b x-n-y z w", VOCABULARY).state == "present"
+
+
+def test_a_line_is_found_under_a_heading_that_moved_and_changed_its_level():
+    goats, sheep = "Goats\n\nFeed teh goats.\n\n", "Sheep\n\nShear them.\n\nCount them.\n\nWash the wool.\n\n"
+    source, target = f"## {goats}## {sheep}", f"## Animals\n\n### {sheep}### {goats}"
+    assert carried(source, source.replace("teh", "the"), target) == target.replace("teh", "the")

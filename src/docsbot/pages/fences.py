@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from docsbot.model.cache import scoped_cache
 
+# A longer row of tildes with no language is more likely the underline of a reStructuredText title.
 _FENCE = (
-    r"(?m)^(?P<indent>[ \t]*+(?:[-*+] +|\d+\. +)?)(?P<marks>`{3,}+(?![^\n]*`)|~{3,}+)[ {.]*+(?P<language>\w*+).*\n"
-    r"(?P<code>(?:.*\n)*?)(?:[ \t]*+(?P=marks)[`~]*+[ \t]*+$|.*\Z)"
+    r"(?m)^(?P<indent>[ \t]*+(?:[-*+] +|\d+\. +)?)(?P<marks>`{3,}+(?![^\n]*`)|~~~(?!~)|~++(?= ?\w))"
+    r"[ {.]*+(?P<language>\w*+).*\n(?P<code>(?:.*\n)*?)(?:[ \t]*+(?P=marks)[`~]*+[ \t]*+$|.*\Z)"
 )
 
 

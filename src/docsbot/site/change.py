@@ -41,10 +41,6 @@ _REMOVED = Message("This change removes {versions} as a whole.", "本次变更�
 _FROZEN = Message(
     "Edits to {versions} are not checked: frozen in the settings.", "{versions} 已冻结，对其的修改不做检查。"
 )
-_RETIRED = Message(
-    "The target branch no longer has {versions}. Update your branch and drop those edits.",
-    "目标分支已不再包含 {versions}。请更新分支，并去掉对其的修改。",
-)
 
 
 class LogicalPage(Struct, frozen=True):
@@ -166,7 +162,7 @@ class VersionedChange:
         return self._read_copy(subject, version, versioned, versioned)
 
     def notices(self, *, has_moved: bool = False) -> Iterator[Text]:
-        """What happens to whole versions, which is why their pages go unchecked. Moved ones were not dropped."""
+        """What happens to whole versions, which is why their pages go unchecked. `has_moved`: a finding says it."""
         patterns, sides = self.settings.versions.dirs, (self.change.base, self.change.head)
         if self.base.versions or self.head.versions:
             # Globs and unnumbered paths may be a preset's alternatives. A numbered path is meant to be there.
@@ -187,10 +183,12 @@ class VersionedChange:
             {(p.set_index, p.version) for p in touched if p}, key=lambda found: found[1].order
         ):
             before, after = self.base.find(index, version), self.head.find(index, version)
+            if has_moved and version in self.abandoned.values():
+                continue
             if not before or not after:
                 fates[_REMOVED if before else _ADDED].append(version.label)
-            elif version.frozen or not (has_moved or self.tip.find(index, version)):
-                fates[_FROZEN if version.frozen else _RETIRED].append(version.label)
+            elif version.frozen:
+                fates[_FROZEN].append(version.label)
         for message, labels in fates.items():
             yield message(versions=list(dict.fromkeys(labels)))
 

@@ -16,7 +16,7 @@ from docsbot.pages.page import Page, parse_page
 from docsbot.site.change import Copy, LogicalPage
 from docsbot.sync.comparison import Comparison
 from docsbot.sync.copies import merge_copies, same_content, text_of
-from docsbot.sync.declining import DeclinedError as DeclinedError
+from docsbot.sync.declining import DeclinedError
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.merge.steps import apply_steps
 from docsbot.sync.numbers import Renumberer

@@ -16,6 +16,7 @@ from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Copy, LogicalPage
 from docsbot.site.placeholders import expand
+from docsbot.site.versions import Version
 from docsbot.sync.carry import carry_edits
 from docsbot.sync.comparison import Comparison
 from docsbot.sync.copies import text_of
@@ -41,6 +42,16 @@ _LONGEST_SHOWN = 2000
 class Follower:
     def __init__(self, comparison: Comparison, *, force: bool) -> None:
         self._comparison, self._site, self._force = comparison, comparison.site, force
+
+    def was_synced(self, subject: LogicalPage, followed: Version, version: Version) -> bool:
+        """Whether a copy has some of the source's edits, and so follows it even where the policy would not ask."""
+        source, target = (self._site.copy(subject, each) for each in (followed, version))
+        if not (source and target and version in subject.touched_in):
+            return False
+        lacked, lacks = (
+            len(self._comparison.merge(subject, source, each)) for each in (replace(target, new=target.old), target)
+        )
+        return lacks < lacked or self.reverted(subject, source, target) is not target
 
     def reverted(self, subject: LogicalPage, source: Copy, target: Copy) -> Copy:
         """The target without those of its edits that the source has otherwise, or has taken back."""
@@ -95,6 +106,8 @@ class Follower:
     def _rearranged(self, subject: LogicalPage, source: Copy, target: Copy) -> Copy:
         """The check accepts an edit with other spacing or in another place. To follow those, the target starts anew."""
         unedited, merge = replace(target, new=target.old), partial(self._comparison.merge, subject)
+        if merge(target, source):  # It has edits of its own, which may be such moves too.
+            return target
         with suppress(DeclinedError):
             kept, anew = (
                 text_of(carry_edits(self._comparison.retargeted(source, each), each, merge).new)

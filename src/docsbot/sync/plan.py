@@ -26,7 +26,7 @@ from docsbot.sync.declining import DeclinedError
 from docsbot.sync.follow import Follower
 from docsbot.sync.numbers import Line, Renumberer
 from docsbot.sync.objections import Planned, objections
-from docsbot.sync.patching import patch_of as patch_of
+from docsbot.sync.patching import patch_of
 from docsbot.sync.references import Location, Transfer, keep_whole
 
 UNREADABLE = Message("it cannot be read: {reason}.", "无法读取：{reason}。")
@@ -185,9 +185,9 @@ class _Planner:
     def _reaches(self, subject: LogicalPage, source: Version, target: Version, versions: Sequence[Version]) -> bool:
         if source == target or self._direction.targets:
             return source != target and target in self._direction.targets
-        # A copy that the change edited follows a named source, even where the policy would not have asked for it.
-        follows = bool(self._direction.sources) and target in subject.touched_in
-        return follows or must_reach(source, target, versions, self._site.settings.versions)
+        if must_reach(source, target, versions, self._site.settings.versions):
+            return True
+        return bool(self._direction.sources) and self._follower.was_synced(subject, source, target)
 
     def _note_arrival(self, subject: LogicalPage, sources: Sequence[Copy], version: Version) -> None:
         target = self._site.copy_on_target_branch(subject, version)

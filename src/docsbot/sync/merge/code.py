@@ -1,13 +1,17 @@
-"""What is different in fenced code: spacing has a meaning, and a line depends on the indentation around it."""
+"""What is different in code: spacing has a meaning, and a line depends on the indentation around it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from docsbot.pages.edits import EditProse
 from docsbot.pages.fences import Fence, fences
 from docsbot.pages.page import Page
 from docsbot.sync.merge.inputs import MergeInputs
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.merge.steps import Delete, Insert, Replace
+
+_CODE_SPAN = r"`[^`]++`"
 
 
 def fence_at(page: Page, index: int) -> Fence | None:
@@ -18,10 +22,24 @@ def fence_at(page: Page, index: int) -> Fence | None:
     return fence if line in fence.lines else None
 
 
-def code_line(page: Page, index: int) -> str | None:
-    """The line as its language sees it, or None outside a fence."""
-    fence, text = fence_at(page, index), page.blocks[index].text
-    return text[min(fence.indent, _indent(text)) :].rstrip() if fence else None
+def is_respaced_code(inputs: MergeInputs, i: int, j: int) -> bool:
+    """For a line that kept its words, whether the spacing that changed is within code."""
+    old, new = _code(inputs.source_before, i), _code(inputs.source_after, j)
+    return old != new and bool(fence_at(inputs.source_before, i)) == bool(fence_at(inputs.source_after, j))
+
+
+def merge_respaced_code(inputs: MergeInputs, edit: EditProse, j: int, k: int) -> MergeResult | None:
+    own = inputs.target_after.blocks[k].text
+    if _code(inputs.target_after, k) == _code(inputs.source_after, j):
+        return None
+    if own.rstrip() == edit.before.rstrip():
+        return MergeResult(edit, "clean", text=edit.after)
+    if fence_at(inputs.source_after, j):
+        is_edited = own != inputs.target_before.blocks[inputs.target_map.backward[k]].text
+        return None if is_edited else MergeResult(edit, "conflict", certain=False)
+    spans = dict(zip(re.findall(_CODE_SPAN, edit.before), re.findall(_CODE_SPAN, edit.after), strict=False))
+    text = re.sub(_CODE_SPAN, lambda found: spans.get(found[0], found[0]), own)
+    return None if text == own else MergeResult(edit, "clean", text=text)
 
 
 def fits_indentation(inputs: MergeInputs, result: MergeResult) -> bool:
@@ -57,6 +75,14 @@ def _neighbours_agree(inputs: MergeInputs, j: int) -> Iterator[bool]:
 def _is_own_code(inputs: MergeInputs, k: int) -> bool:
     is_shared = inputs.target_map.backward.get(k) in inputs.base_map.backward or k in inputs.head_map.backward
     return bool(fence_at(inputs.target_after, k)) and not is_shared
+
+
+def _code(page: Page, index: int) -> list[str]:
+    """A fenced line as its language sees it, or else the line's code spans."""
+    text = page.blocks[index].text
+    if fence := fence_at(page, index):
+        return [text[min(fence.indent, _indent(text)) :].rstrip()]
+    return [span.strip("` ") for span in re.findall(_CODE_SPAN, text)]
 
 
 def _indent(line: str) -> int:

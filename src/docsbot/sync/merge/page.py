@@ -9,7 +9,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.pages.edits import EditProse
 from docsbot.pages.page import Page
 from docsbot.sync.merge.additions import merge_additions
-from docsbot.sync.merge.code import code_line, fence_at, fits_indentation
+from docsbot.sync.merge.code import fence_at, fits_indentation, is_respaced_code, merge_respaced_code
 from docsbot.sync.merge.entry import merge_entry
 from docsbot.sync.merge.hunks import BlockHunk, hunks, made_word_for_word, own_edit, respaced, rewrapped
 from docsbot.sync.merge.inputs import MergeInputs
@@ -95,14 +95,8 @@ def _merge_block(inputs: MergeInputs, i: int, j: int) -> MergeResult | None:
     blocks = Sides(old, new, inputs.target_before.blocks[inputs.base_map.forward[i]], inputs.target_after.blocks[k])
     if new.is_entry:
         result = merge_entry(blocks, inputs.vocabulary, inputs.follows_address(new.name))
-    elif (
-        old.key == new.key
-        and (code := code_line(inputs.source_after, j))
-        and code_line(inputs.source_before, i) not in (code, None)
-    ):
-        result = _merge_respaced_code(
-            edit, Sides(*(block.text for block in blocks)), code_line(inputs.target_after, k) == code
-        )
+    elif old.key == new.key and is_respaced_code(inputs, i, j):
+        result = merge_respaced_code(inputs, edit, j, k)
     else:
         result = merge_text(edit, Sides(*(block.text for block in blocks)), inputs.vocabulary)
         if result and not result.is_cosmetic and _is_written_elsewhere(inputs, j):
@@ -111,13 +105,6 @@ def _merge_block(inputs: MergeInputs, i: int, j: int) -> MergeResult | None:
             result = _as_conflict(result)
     steps = (Replace(k, result.text),) if result and result.text is not None else ()
     return result and replace(result, source_block=j, target_block=k, steps=steps)
-
-
-def _merge_respaced_code(edit: EditProse, lines: Sides[str], is_there: bool) -> MergeResult | None:
-    if lines.target_after.rstrip() == lines.source_before.rstrip() and not is_there:
-        return MergeResult(edit, "clean", text=lines.source_after)
-    is_moot = is_there or lines.target_after != lines.target_before
-    return None if is_moot else MergeResult(edit, "conflict", certain=False)
 
 
 def _is_written_elsewhere(inputs: MergeInputs, j: int) -> bool:

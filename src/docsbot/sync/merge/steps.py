@@ -49,12 +49,14 @@ def apply_steps(page: Page, steps: Sequence[Step]) -> str:
     gone |= {step.moved for step in steps if isinstance(step, Insert) and step.moved is not None}
     pieces: list[tuple[str, str]] = []
     for index, text in enumerate(texts):
-        pieces += [
-            (step.gap, step.text if step.moved is None else texts[step.moved]) for step in inserted.get(index, ())
-        ]
+        for step in inserted.get(index, ()):
+            # Only the page's first block, and the rows of an HTML table, may lack a line break before them.
+            is_in_html = any(block.syntax == "html" for block in page.blocks[max(index - 1, 0) : index + 1])
+            gap = step.gap if "\n" in step.gap or is_in_html else "\n\n"
+            pieces.append((gap, step.text if step.moved is None else texts[step.moved]))
         if index not in gone:
-            pieces.append((gaps[index], text))
-    keeps_its_start = not page.blocks or not (0 in gone or 0 in inserted)
-    # Only the first block may lack a line break before it.
-    written = [(gap if "\n" in gap or not text else "\n\n") + text for gap, text in pieces[1:]]
-    return "".join([pieces[0][0] if keeps_its_start else page.gaps[0], pieces[0][1], *written])
+            is_pushed_down = index == 0 and pieces and text and "\n" not in gaps[0]
+            pieces.append(("\n\n" if is_pushed_down else gaps[index], text))
+    if 0 in gone or 0 in inserted:
+        pieces[0] = page.gaps[0] if page.blocks else inserted[0][0].gap, pieces[0][1]
+    return "".join(gap + text for gap, text in pieces)

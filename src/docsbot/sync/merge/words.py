@@ -58,7 +58,9 @@ def merge_words(base: str, new: str, target: str, vocabulary: Vocabulary) -> Mer
     their_words = _searchable(theirs)
     for hunk in our_hunks:
         rivals = [rival for rival in their_hunks if hunk.touches(rival)]
-        if not rivals:
+        if not rivals and not hunk.old and _is_inserted(old, hunk, their_words):
+            states.append("present")
+        elif not rivals:
             start = their_pairs[hunk.old.start]
             result[start : start + len(hunk.old)] = [[] for _ in hunk.old]
             result[start][:0] = hunk.atoms
@@ -129,6 +131,13 @@ def _settle(old: Sequence[Atom], hunk: _WordHunk, rivals: Sequence[_WordHunk], t
         for rival in rivals
     )
     return "absent" if lacks_passage else "conflict"
+
+
+def _is_inserted(old: Sequence[Atom], hunk: _WordHunk, their_words: str) -> bool:
+    """`a-b` becomes `a-x-b` by `x-` or by `-x`, so the target can have the same insertion at the next place."""
+    at = hunk.old.start
+    wanted = _searchable([*old[max(at - 1, 0) : at], *hunk.atoms, *old[at : at + 1]])
+    return their_words.count(wanted) > _searchable(old).count(wanted)
 
 
 def _is_another_comma(hunk: _WordHunk, rivals: Sequence[_WordHunk]) -> bool:
