@@ -154,6 +154,11 @@ def test_no_versions_is_an_error(repo):
     assert "no version directories to compare (versions.dirs: docs/pytorch_*)" in repo.docsbot("audit").stderr
 
 
+def test_support_pages_that_are_not_there_are_an_error(repo):
+    repo.commit({".docsbot.yml": tables.SETTINGS})
+    assert "no page matches support.pages (docs/*)" in repo.docsbot("audit").stderr
+
+
 def test_audit_finds_a_link_to_another_version_without_link_settings(repo):
     propose_site(repo, {OLD: around(), NEW: around("See [the guide](/docs/2.9/guide).\n\n")}, {})
     assert "[link]" in repo.docsbot("audit").stdout

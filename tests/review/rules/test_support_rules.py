@@ -158,6 +158,14 @@ def test_the_same_loss_in_many_apis_is_one_note_and_an_odd_one_still_warns(repo)
     assert "21 APIs no longer support `Ascend 950DT`." in [finding["message"] for finding in report["findings"]]
 
 
+@pytest.mark.parametrize("is_another_versions", [True, False])
+def test_a_new_name_in_a_new_place_is_a_rename_only_if_another_version_has_it(repo, is_another_versions):
+    before, after = table("|torch.dev.mem.free|是|-|", ABS, ADD), table(ABS, ADD, "|torch.dev.free|是|-|")
+    propose(repo, copies(before) | copies(after if is_another_versions else before, OLDEST), after)
+    report = repo.check()
+    assert (not found(report, "support/removed"), not report["claims"]) == (is_another_versions,) * 2
+
+
 def test_dropping_one_of_two_listings_loses_nothing(repo):
     propose(repo, copies(PAGE) | copies(PAGE, page="more.md"), copies(table(ABS)) | copies(table(ADD), page="more.md"))
     assert found(repo.check()) == []

@@ -75,6 +75,17 @@ def test_a_misspelt_header_is_one_finding_and_no_loss(repo, shape):
     assert (found(report), report["claims"]) == ([("support/broken-header", "warning", None)], [])
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+def test_sync_carries_a_status_a_note_and_a_new_row_in_every_shape(repo, shape):
+    own = ("moo", "❌", "Only in 1.0")
+    edited = ("baa", "✅", "3D only"), ("new", "🟠", "")
+    settings = SETTINGS.replace('  pages: ["docs/*"]\n', "") + "versions: {dirs: [v*]}"
+    base = {".docsbot.yml": settings, "v1/ops.md": shape(HEADER, own, BAA), "v2/ops.md": shape(HEADER, MOO, BAA)}
+    repo.propose(base, {"v2/ops.md": shape(HEADER, MOO, *edited)})
+    repo.docsbot("sync", "--base", "main")
+    assert repo.read("v1/ops.md") == shape(HEADER, own, *edited)
+
+
 def test_a_dropped_column_is_one_warning(repo):
     rows = [("Op", "1.0", "2.0"), ("moo", "✅", "✅"), ("baa", "✅", "❌")]
     (finding,) = check(repo, pipe(*rows), pipe(*(row[::2] for row in rows)))["findings"]
