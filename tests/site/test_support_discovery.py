@@ -1,6 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from docsbot.model.settings.support import Labels
+from docsbot.pages.layouts import write_entry
+from docsbot.pages.page import Page
+from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.support_discovery import count_entries, propose_support
 from tests.helpers.tables import SHAPES, pipe
 
@@ -43,6 +47,19 @@ def test_the_proposal_reads_the_table_that_it_came_from(shape):
 )
 def test_tables_without_a_plain_status_column_are_found(table):
     assert propose(ops=f"# Supported operators\n\n{table}")[1] == 3
+
+
+def test_versions_under_a_header_about_support_are_statuses():
+    text = pipe(("Op", "Supported opsets"), ("**moo**", "6 - *"), ("**baa**", "none"), ("**oink**", "9, 11+"))
+    settings, _ = propose(ops=text)
+    assert (settings.supported, settings.unsupported) == (("{version}",), ("None",))
+    page = Page(text, Vocabulary(settings))
+    assert [(entry.is_supported, entry.remarks) for entry in page.entries()] == [
+        (True, "6 - *"),
+        (False, ""),
+        (True, "9, 11+"),
+    ]
+    assert write_entry(replace(page.entry(3), support={"": True}), page.blocks[3], page.vocabulary, page.blocks) is None
 
 
 def test_a_legend_says_what_marks_mean_and_an_odd_word_is_not_guessed():

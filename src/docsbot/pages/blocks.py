@@ -237,10 +237,10 @@ def _above(stretch: str, table_start: int) -> str:
 
 @scoped_cache(8192)
 def row_block(text: str, columns: tuple[str, ...], syntax: Syntax, given: tuple[tuple[str, str], ...]) -> Block:
-    """A row that names no API is prose, and so is one that holds only a bold title for the rows below it."""
+    """A row that names no API is prose, and so is a bold title that has no status."""
     values = cell_values(text, syntax)
     cell = values[columns.index("api")] if "api" in columns[: len(values)] else ""
-    is_title = len(columns) > 1 and cell == "".join(values) and cell.startswith(("**", "<b>", "<strong>"))
+    is_title = len(columns) > 1 and not given and cell == "".join(values) and cell.startswith(("**", "<b>", "<strong>"))
     name = "" if is_title else name_in(cell)
     kind: BlockKind = "row" if name else "prose"
     return Block(kind, text, entry_key(name) if name else squeezed(text), name, "", columns, syntax, given)

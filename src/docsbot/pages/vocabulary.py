@@ -22,6 +22,10 @@ from docsbot.pages.markup import (
 ANY_HARDWARE = ""
 """The key of a status in a project that names no hardware."""
 
+ANY_VERSION = "{version}"
+"""Among the words for "supported", it stands for a version or a range of them."""
+_VERSION_RANGE = r"(?i)(?:since |[>≥]=? ?)?v?\d[\d.x]*+(?: ?\+| ?[-–~] ?(?:v?\d[\d.x]*+|\*)?)?"
+
 IMPLIED = {True: "\2", False: "\3"}
 """The statuses that no cell spells out, in a table that only lists APIs."""
 
@@ -65,6 +69,7 @@ class Vocabulary:
         }
         self._levels: dict[str, Level] = {IMPLIED[True]: "supported", IMPLIED[False]: "unsupported"}
         self._levels |= {_folded(word): level for level in LEVELS for word in getattr(settings, level)}
+        self._takes_versions = self._levels.pop(ANY_VERSION, None) == "supported"
         self._hardware = {_folded(name): kind.name for kind in settings.hardware for name in (kind.name, *kind.aliases)}
         self.dtype_names = {
             spelling.lower(): dtype for dtype, spellings in settings.dtypes.items() for spelling in (dtype, *spellings)
@@ -134,6 +139,8 @@ class Vocabulary:
         """The status that a clause gives, and the remark that follows it."""
         if level := self._levels.get(_folded(wording)):
             return level, ""
+        if self._takes_versions and re.fullmatch(_VERSION_RANGE, wording):
+            return "supported", wording
         if loosely and (level := self.affirms(wording)):
             return level, ""
         # A word ends at a space, a bracket or a footnote's sign, and a mark such as the tick ends anywhere.

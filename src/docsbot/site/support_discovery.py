@@ -16,7 +16,7 @@ from docsbot.pages.columns import holds_statuses
 from docsbot.pages.markup import label_text
 from docsbot.pages.page import Page
 from docsbot.pages.rows import cell_values
-from docsbot.pages.vocabulary import LEVELS, Level, Vocabulary, column_version
+from docsbot.pages.vocabulary import ANY_VERSION, LEVELS, Level, Vocabulary, column_version
 from docsbot.site import support_words as words
 
 _NOT_THE_MANUAL = r"(?i)(?:^|/)(?:node_modules|third[_-]?party|vendor|blog|\.github|tests?|rfcs?)/|change_?log|release"
@@ -102,11 +102,14 @@ def _roles(
     def named(pattern: str, labels: Iterable[str]) -> list[str]:
         return [label for label in labels if re.search(pattern, label, re.IGNORECASE)]
 
-    def is_marked(cells: Sequence[str]) -> bool:
-        return holds_statuses(cells, vocabulary) and any(vocabulary.status(cell).support for cell in cells)
+    def is_marked(label: str, cells: Sequence[str]) -> bool:
+        # Versions are statuses only under a header that says so, as in "Supported since".
+        reader = with_versions if named(words.STATUS_LABEL, [label]) else vocabulary
+        return holds_statuses(cells, reader) and any(reader.status(cell).support for cell in cells)
 
+    with_versions = Vocabulary(_with_words(vocabulary.settings, {ANY_VERSION: "supported"}))
     notes = named(words.NOTES_LABEL, list(columns)[1:])
-    marked = [label for label, cells in columns.items() if label and label not in notes and is_marked(cells)]
+    marked = [label for label, cells in columns.items() if label and label not in notes and is_marked(label, cells)]
     rest = [label for label in columns if label and label not in marked]
     typed = [label for label in rest[1:] if label not in notes and _holds_dtypes(columns[label], vocabulary)]
     apis = named(words.API_LABEL, rest[:2])
@@ -158,6 +161,9 @@ def _status_words(cells: Sequence[str], legend: Mapping[str, Level]) -> dict[str
         or re.search(rf"(?im)^(?:[^\w\n]++)?{re.escape(word)}(?![A-Za-z/])", text)
         or any(word == mark for mark in text if category(mark) == "So")
     }
+    versions = Vocabulary(SupportSettings(supported=(ANY_VERSION,)))
+    if sum(count for cell, count in counts.items() if versions.status(cell).support) > 1:
+        used[ANY_VERSION] = "supported"
     for yes, no in map(str.split, words.OPPOSITES):
         if (yes in used or no in used) and not {"supported", "unsupported"}.issubset(used.values()):
             used |= {yes: usual[yes], no: usual[no]}

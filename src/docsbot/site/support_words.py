@@ -10,7 +10,8 @@ USUAL = SupportSettings(
     ),
     unsupported=(
         *("❌", "✘", "✗", "✕", "✖", "×", "🔴", "⛔", "🚫", "🚧", ":x:", "N", "No", "Not supported", "Unsupported"),
-        *("Not implemented", "Not yet", "Missing", "Planned", "WIP", "TODO", "否", "不支持", "暂不支持", "计划中"),
+        *("Not implemented", "Not yet", "None", "Missing", "Planned", "WIP", "TODO"),
+        *("否", "不支持", "暂不支持", "计划中"),
     ),
     partial=("🟠", "⚠", ":warning:", "P", "Partial", "Partially", "Partially supported", "Limited", "部分支持"),
     experimental=("🧪", "Experimental", "Preview", "Beta", "Alpha", "实验性", "试验性"),
