@@ -11,7 +11,7 @@ from docsbot.model.cache import scoped_cache
 from docsbot.pages.columns import Columns, column_role, is_labelled, read_columns
 from docsbot.pages.markup import LINK, is_delimiter_row, is_left_open, label_text, line_starts, masked, plain, squeezed
 from docsbot.pages.rows import Syntax, cell_values
-from docsbot.pages.tables import Table, find_tables
+from docsbot.pages.tables import MultilineTable, find_tables
 from docsbot.pages.vocabulary import Vocabulary
 
 BlockKind = Literal["prose", "heading", "header", "row", "section", "member", "closer"]
@@ -173,7 +173,7 @@ def _lines(stretch: str, visible: str, start: int, closes: str, vocabulary: Voca
     yield from _single_lines(stretch, visible, start, len(stretch), closes, vocabulary)
 
 
-def _table_blocks(table: Table, stretch: str, vocabulary: Vocabulary) -> Iterator[tuple[Block, int]]:
+def _table_blocks(table: MultilineTable, stretch: str, vocabulary: Vocabulary) -> Iterator[tuple[Block, int]]:
     labels = zip_longest(*(row.values for row in table.header), fillvalue="")
     roles = [column_role([label for label in column if label] or [""], vocabulary) for column in labels]
     # A row with one value across all columns is the title of the rows below it.

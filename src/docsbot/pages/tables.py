@@ -25,7 +25,7 @@ class TableRow(Struct, frozen=True):
     """The columns in which a cell of another row or column stands."""
 
 
-class Table(Struct, frozen=True):
+class MultilineTable(Struct, frozen=True):
     syntax: Syntax
     header: list[TableRow]
     rows: list[TableRow]
@@ -35,7 +35,7 @@ Extent = tuple[list[tuple[int, int]], int, int]
 """Where each row of a table starts and ends, how many rows are its header, and where the table ends."""
 
 
-def find_tables(text: str) -> Iterator[Table]:
+def find_tables(text: str) -> Iterator[MultilineTable]:
     """In the order of the page. A table within another one is a part of its cell."""
     text = _without_false_fences(text)
     end = 0
@@ -44,7 +44,7 @@ def find_tables(text: str) -> Iterator[Table]:
             syntax: Syntax = "html" if found["html"] else "grid" if found["grid"] else "list"
             spans, header_rows, end = {"html": _html, "grid": _grid, "list": _list}[syntax](text, found)
             if rows := _laid_out(text, spans, syntax):
-                yield Table(syntax, rows[:header_rows], rows[header_rows:])
+                yield MultilineTable(syntax, rows[:header_rows], rows[header_rows:])
 
 
 def _without_false_fences(text: str) -> str:

@@ -7,7 +7,7 @@ from textwrap import dedent
 from docsbot.pages.entries import note_items
 from docsbot.pages.markup import LINK, decoded, plain, without_comments
 
-Piece = str | tuple[str, str] | tuple[str, str, str]
+NotePiece = str | tuple[str, str] | tuple[str, str, str]
 """Plain text; or an element's name and its text; or those and a link's address."""
 
 _INLINE = (
@@ -19,12 +19,12 @@ _INLINE = (
 )
 
 
-def note_pieces(notes: str) -> list[list[Piece]]:
+def note_pieces(notes: str) -> list[list[NotePiece]]:
     """The pieces of each note."""
     return [[piece for piece in _pieces(item) if piece] for item in note_items(without_comments(notes))]
 
 
-def _pieces(text: str) -> Iterator[Piece]:
+def _pieces(text: str) -> Iterator[NotePiece]:
     end = 0
     for found in re.finditer(_INLINE, text):
         yield _spaced(text[end : found.start()])

@@ -65,7 +65,7 @@ class DocsLayout(Struct, frozen=True):
     """Directories of old versions, which are left out."""
 
 
-class _Tree:
+class _FileNames:
     def __init__(self, paths: Iterable[str]) -> None:
         self._files: defaultdict[str, list[str]] = defaultdict(list)
         for path in paths:
@@ -84,7 +84,7 @@ class _Tree:
 
 
 def find_layout(paths: Iterable[str]) -> DocsLayout:
-    tree = _Tree(paths)
+    tree = _FileNames(paths)
     groups, archives = _numbered_groups(tree)
     sets = [found for key, members in groups.items() if (found := _as_set(tree, *key, members))]
     sets = [found for found in sets if not any(_lies_in(found, other) for other in sets)]
@@ -107,7 +107,7 @@ def release_notes(paths: Iterable[str], sets: Iterable[VersionSet]) -> list[str]
     return sorted(globs)
 
 
-def _numbered_groups(tree: _Tree) -> tuple[Mapping[tuple[str, str], list[str]], list[str]]:
+def _numbered_groups(tree: _FileNames) -> tuple[Mapping[tuple[str, str], list[str]], list[str]]:
     groups, archives = defaultdict(list), set()
     for directory in tree.directories:
         *above, name = directory.split("/")
@@ -131,7 +131,7 @@ def _version_prefix(name: str) -> str | None:
     return prefix if has_parts or _SAYS_VERSION.search(prefix) else None
 
 
-def _as_set(tree: _Tree, parent: str, prefix: str, members: list[str]) -> VersionSet | None:
+def _as_set(tree: _FileNames, parent: str, prefix: str, members: list[str]) -> VersionSet | None:
     """Directories are versions of one another if they hold mostly the same files."""
     members = sorted(members, key=lambda member: split_version(basename(member))[1].order)
     for suffixes in (PAGE_SUFFIXES, IMAGE_SUFFIXES):
@@ -150,7 +150,7 @@ def _as_set(tree: _Tree, parent: str, prefix: str, members: list[str]) -> Versio
     return VersionSet(parent, prefix, tuple(members), unnumbered, pages)
 
 
-def _unnumbered(tree: _Tree, parent: str, newest: set[str], suffixes: tuple[str, ...]) -> tuple[str, ...]:
+def _unnumbered(tree: _FileNames, parent: str, newest: set[str], suffixes: tuple[str, ...]) -> tuple[str, ...]:
     """The directory of the version being written, which has most of the newest numbered version's files."""
 
     def likeness(directory: str, wanted: set[str]) -> float:
