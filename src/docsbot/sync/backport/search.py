@@ -1,7 +1,7 @@
 """Finding a page, an entry or a passage where another commit keeps it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -59,7 +59,7 @@ class PageSearch:
     def namesake(self, path: str, version: Version | None = None) -> str | None:
         """A new page of the same name and much the same words: a good guess at a rewritten page, but no more."""
         text = self._source.snapshot.text_or_empty(path)
-        others = (other for other in self._candidates(path, version) if _stem(other) == _stem(path) and is_text(other))
+        others = filter(is_text, self._candidates(path, version, same_name=True))
         scored = [(likeness(text, self._text(other)), other) for other in others if self._is_new(other)]
         return max(scored)[1] if text and scored and max(scored)[0] >= _SAME_WORDS else None
 
@@ -109,11 +109,19 @@ class PageSearch:
         self.target.snapshot.prefetch(filter(is_text, paths))
         return paths
 
-    def _candidates(self, origin: str, version: Version | None) -> Iterator[str]:
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in self._differing:
+            paths[_stem(path)].append(path)
+        return paths
+
+    def _candidates(self, origin: str, version: Version | None, *, same_name: bool = False) -> Iterator[str]:
         """A file that is the same on both sides has gained nothing. A translation lists the same entries as a copy."""
         ours = _language(origin)
-        for path in self._differing:
-            if version in (None, version_of(self.target, path)) and len({ours, _language(path)} - {""}) < 2:
+        for path in self._by_stem.get(_stem(origin), ()) if same_name else self._differing:
+            is_in_version = version is None or version == version_of(self.target, path)
+            if is_in_version and (not ours or _language(path) in ("", ours)):
                 yield path
 
     def _counterpart(self, path: str, origin: str) -> Page | None:
@@ -128,20 +136,31 @@ class PageSearch:
                 yield path, page
 
     def _alike(self, path: str, page: Page, version: Version | None) -> list[str]:
-        sample, scores = _sample(page.blocks), {}
-        for other in filter(is_text, self._candidates(path, version)):
-            same_name = _stem(other) == _stem(path)
-            is_worth_parsing = same_name or 3 * sum(text in self._text(other) for text in sample) > len(sample)
-            if other != path and is_worth_parsing and (theirs := read_page(self.target, other)):
-                score = page_likeness(page, theirs) + _SAME_NAME * (same_name + (_title(page) == _title(theirs) != ""))
-                own = self._counterpart(other, path) if score >= _SAME_PAGE else None
-                if score >= _SAME_PAGE and not (own and page_likeness(own, theirs) >= page_likeness(page, theirs)):
-                    scores[other] = score
+        scores = self._scores(path, page, self._candidates(path, version, same_name=True))
+        # No page of another name could do better, which saves reading them all when a directory has moved.
+        if max(scores.values(), default=0) < 1 + _SAME_NAME:
+            sample, others = _sample(page.blocks), filter(is_text, self._candidates(path, version))
+            likely = (other for other in others if 3 * sum(map(self._text(other).__contains__, sample)) > len(sample))
+            scores |= self._scores(path, page, likely)
         return [other for other, score in scores.items() if score >= max(scores.values()) - _TIE]
+
+    def _scores(self, path: str, page: Page, others: Iterable[str]) -> dict[str, float]:
+        """For the pages that could be this one, unless they are more like the source's own page of their name."""
+        scores = {}
+        for other in others:
+            if other != path and (theirs := read_page(self.target, other)):
+                alike = page_likeness(page, theirs)
+                score = alike + _SAME_NAME * ((_stem(other) == _stem(path)) + (_title(page) == _title(theirs) != ""))
+                own = self._counterpart(other, path) if score >= _SAME_PAGE else None
+                if score >= _SAME_PAGE and not (own and page_likeness(own, theirs) >= alike):
+                    scores[other] = score
+        return scores
 
     def _same_files(self, path: str, version: Version | None) -> list[str]:
         """For an image and the like: the new files of its name, and among several those with its content."""
-        named = [other for other in self._candidates(path, version) if basename(other) == basename(path)]
+        named = [
+            other for other in self._candidates(path, version, same_name=True) if basename(other) == basename(path)
+        ]
         named = list(filter(self._is_new, named))
         with suppress(UnreadableFileError):
             content = self._source.snapshot.read_binary(path)
