@@ -43,10 +43,10 @@ class Backport(Struct, frozen=True):
 
 def plan_backport(change: Change, target: Tree, committed: Commit, settings: Settings, proof: Proof) -> Backport:
     """`target` is `committed`, or a work tree that began as it. The settings must name the docs of both sides."""
-    return _Planner(change, target, committed, settings).plan(proof)
+    return _BackportPlanner(change, target, committed, settings).plan(proof)
 
 
-class _Planner:
+class _BackportPlanner:
     def __init__(self, change: Change, target: Tree, committed: Commit, settings: Settings) -> None:
         self._settings, self._target = settings, target
         self._routes = Routes(change, target, committed, settings)

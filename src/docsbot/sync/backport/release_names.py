@@ -24,7 +24,7 @@ _USUAL = 0.8
 """A branch has the odd link to another release on purpose, or by a slip."""
 
 
-class Mention(NamedTuple):
+class ReleaseName(NamedTuple):
     context: str
     """The words, or the part of an address, just before the name."""
     name: str
@@ -34,7 +34,7 @@ class Mention(NamedTuple):
         return self.context.endswith("/")
 
 
-def target_names(before: str, after: str, theirs: str, source: Tree, target: Tree) -> dict[Mention, str]:
+def target_names(before: str, after: str, theirs: str, source: Tree, target: Tree) -> dict[ReleaseName, str]:
     """How the target writes the names in the lines that an edit touches, where it has one other way to write them.
 
     `before` and `after` are the source's page, and `theirs` is the target's.
@@ -60,7 +60,7 @@ def target_names(before: str, after: str, theirs: str, source: Tree, target: Tre
     return {mention: name for mention, name in usual.items() if name != mention.name}
 
 
-def with_names(text: str, names: Mapping[Mention, str]) -> str:
+def with_names(text: str, names: Mapping[ReleaseName, str]) -> str:
     return _NAME.sub(lambda found: names.get(_mention(found), found[0]), text) if names else text
 
 
@@ -69,7 +69,7 @@ def _usual(names: list[str]) -> str | None:
     return name if count >= _USUAL * len(names) else None
 
 
-def _readings_elsewhere(mentions: list[Mention], source: Tree, target: Tree) -> dict[Mention, list[str]]:
+def _readings_elsewhere(mentions: list[ReleaseName], source: Tree, target: Tree) -> dict[ReleaseName, list[str]]:
     """For addresses that are new to a page, what the other pages that have them show."""
     pattern = "|".join(re.escape(mention.context + mention.name) for mention in mentions)
     lines = defaultdict(list)
@@ -84,7 +84,7 @@ def _readings_elsewhere(mentions: list[Mention], source: Tree, target: Tree) -> 
     }
 
 
-def _readings(ours: str, theirs: str) -> dict[Mention, list[str]]:
+def _readings(ours: str, theirs: str) -> dict[ReleaseName, list[str]]:
     """For each mention in our lines, what stands in its place in each of theirs that is otherwise the same."""
     our_lines, their_lines = _by_wording(ours), _by_wording(theirs)
     readings = defaultdict(list)
@@ -103,11 +103,11 @@ def _by_wording(text: str) -> dict[str, list[str]]:
     return lines
 
 
-def _mentions(lines: Iterable[str]) -> Iterator[Mention]:
+def _mentions(lines: Iterable[str]) -> Iterator[ReleaseName]:
     return (_mention(found) for line in lines for found in _NAME.finditer(line))
 
 
-def _mention(found: re.Match[str]) -> Mention:
+def _mention(found: re.Match[str]) -> ReleaseName:
     line = found.string[max(found.start() - _LONGEST_CONTEXT, 0) : found.start()].rpartition("\n")[2]
     context = _CONTEXT.search(line)
-    return Mention(context[0] if context else "", found[0])
+    return ReleaseName(context[0] if context else "", found[0])
