@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from posixpath import basename, dirname, normpath
 from urllib.parse import unquote
 
@@ -42,7 +43,9 @@ class Site:
         self._generators: dict[str, Generator] = {}
         self._pages: dict[str, Hypertext] = {}
         self._anchors: dict[str, Anchors] = {}
-        self._redirects: dict[str, list[str]] = {}
+        self._redirects = cache(partial(redirects, tree))
+        self._menu_pages, self._menus_set_for = cache(self._find_menu_pages), cache(self._find_menus_set_for)
+        self._listed = cache(self._find_listed)
 
     def generator(self, path: str) -> Generator:
         if path not in self._generators:
@@ -134,19 +137,13 @@ class Site:
 
     def menus(self, path: str) -> list[str]:
         """The menus that could list the page."""
-        named = (
-            join(directory, name)
-            for directory in _ancestors(path)
-            for name in self.tree.children(directory)
-            if re.fullmatch(_MENU_NAME, name)
-        )
-        set_up = (
-            menu
-            for top in _ancestors(path)
-            for glob in self._menu_globs
-            for menu in self.tree.glob(normpath(join(top, glob)))
-        )
-        return [menu for menu in dict.fromkeys([*self.generator(path).menus(path), *named, *set_up]) if menu != path]
+        pages = (menu for directory in _ancestors(path) for menu in self._menu_pages(directory))
+        return [menu for menu in dict.fromkeys([*self.generator(path).menus(path), *pages]) if menu != path]
+
+    def menus_lacking(self, directory: str, path: str) -> list[str]:
+        """Those of a version directory's `versions.menus` that link to other pages, but not to this one."""
+        menus = (menu for menu in self._menus_set_for(directory) if menu != path)
+        return [menu for menu in menus if (listed := self._listed(menu)) and path not in listed]
 
     def is_menu_page(self, path: str) -> bool:
         name = basename(path)
@@ -154,6 +151,17 @@ class Site:
 
     def url(self, generator: Generator) -> str:
         return (self._settings.url or generator.url).rstrip("/")
+
+    def _find_menu_pages(self, directory: str) -> list[str]:
+        named = (join(directory, name) for name in self.tree.children(directory) if re.fullmatch(_MENU_NAME, name))
+        return [*named, *self._menus_set_for(directory)]
+
+    def _find_menus_set_for(self, directory: str) -> list[str]:
+        return [menu for glob in self._menu_globs for menu in self.tree.glob(normpath(join(directory, glob)))]
+
+    def _find_listed(self, menu: str) -> set[str]:
+        found = (self.follow(reference, menu) for reference in self.hypertext(menu).references)
+        return {destination.path for destination in found if destination} - {menu}
 
     def _read(self, path: str) -> Hypertext:
         generator = self.generator(path)
@@ -189,11 +197,9 @@ class Site:
         """Nothing is missing where the build makes a file, or the host has a redirect."""
         if not found or found.state == "found":
             return found
-        if found.route is not None:
-            if generator.root not in self._redirects:
-                self._redirects[generator.root] = redirects(self.tree, generator.root)
-            if any(re.fullmatch(source, found.route.strip("/")) for source in self._redirects[generator.root]):
-                return None
+        sources = self._redirects(generator.root) if found.route is not None else ()
+        if any(re.fullmatch(source, (found.route or "").strip("/")) for source in sources):
+            return None
         return None if matches(found.path, self._settings.generated) else found
 
 

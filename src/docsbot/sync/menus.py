@@ -1,6 +1,8 @@
 """Giving the target's menus the edit that goes with an added, renamed or deleted page."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 from docsbot.model.messages import Message, Text
 from docsbot.model.settings import Settings
@@ -29,14 +31,13 @@ class _Menu:
     def __init__(self, site: Site, path: str, syntax: MenuSyntax, text: str) -> None:
         self.site, self.path, self.syntax = site, path, syntax
         self._pages: dict[str, str | None] = {}
-        self.text = text
-        self.trails = list(root.walk()) if (root := syntax.read(text)) else []
+        self._take(text, syntax.read(text))
 
     def write(self, text: str | None) -> bool:
         """Take the edit if the result can still be read."""
         if text is None or text == self.text or not (root := self.syntax.read(text)):
             return False
-        self.text, self.trails = text, list(root.walk())
+        self._take(text, root)
         return True
 
     def page(self, item: MenuItem) -> str | None:
@@ -48,7 +49,14 @@ class _Menu:
         return set(filter(None, (self.page(trail[-1]) for trail in item.walk())))
 
     def listing(self, page: str | None) -> list[Trail]:
-        return [trail for trail in self.trails if page and self.page(trail[-1]) == page]
+        return self._by_page.get(page, []) if page else []
+
+    def _take(self, text: str, root: MenuItem | None) -> None:
+        self.text, self.trails = text, list(root.walk()) if root else []
+        self._by_page: defaultdict[str | None, list[Trail]] = defaultdict(list)
+        for trail in self.trails:
+            self._by_page[self.page(trail[-1])].append(trail)
+        self.dangling = [trail for trail in self._by_page[None] if trail[-1].reference]
 
 
 def carry_menus(
@@ -62,9 +70,8 @@ def carry_menus(
     for transfer in renamed:
         editor.follow(transfer)
     declined = {}
-    for transfer in pages:
-        is_new = transfer in renamed or not transfer.target_before.exists
-        if is_new and editor.after.tree.kind(transfer.target_path) and (menu := editor.add(transfer)):
+    for transfer in (*renamed, *(transfer for transfer in pages if not transfer.target_before.exists)):
+        if editor.after.tree.kind(transfer.target_path) and (menu := editor.add(transfer)):
             declined[transfer.target_path] = _NO_PLACE(menu=menu)
     # A page that goes may still have served as a neighbour.
     for transfer in renamed:
@@ -115,6 +122,7 @@ class _Editor:
         """List the page where the source does. Returns the menu that has no place for it, if there is one."""
         source, target = transfer.source_after, transfer.target_after
 
+        @cache
         def twin(path: str) -> str | None:
             return target.path if path == source.path else counterpart(path, source, target, self.after)
 
@@ -135,10 +143,10 @@ class _Editor:
         return {menu.path: rewritten(tree.read(menu.path) or b"", menu.text) for menu in edited}
 
     def _stale(self, menu: _Menu, transfer: Transfer) -> Iterator[Trail]:
-        for trail in menu.trails:
-            reference = trail[-1].reference
-            is_dead = reference and not menu.page(trail[-1])
-            if reference and is_dead and self._before.leads_to(reference, menu.path) == transfer.target_before.path:
+        for trail in menu.dangling:
+            if (entry := trail[-1].reference) and self._before.leads_to(
+                entry, menu.path
+            ) == transfer.target_before.path:
                 yield trail
 
     def _listings(self, page: Location) -> list[tuple[_Menu, Trail]]:
@@ -187,12 +195,11 @@ class _Placement:
             *((each, True) for each in siblings[:index][::-1]),
             *((each, False) for each in siblings[index + 1 :]),
         ]
-        found = [
-            (match, is_after) for sibling, is_after in nearest_first for match in self._matches((*groups, sibling))
-        ]
         # A neighbour that the target keeps in another group says less than one that is in the same.
-        for match, is_after in sorted(found, key=lambda place: place[0][-2].label != groups[-1].label):
-            yield match[-1], is_after
+        for is_same_group in (True, False):
+            for sibling, is_after in nearest_first:
+                matches = self._matches((*groups, sibling))
+                yield from ((m[-1], is_after) for m in matches if (m[-2].label == groups[-1].label) == is_same_group)
         yield from ((group[-1].children[-1], True) for group in self._matches(tuple(groups)) if group[-1].children)
 
     def _matches(self, trail: Trail) -> list[Trail]:

@@ -14,7 +14,6 @@ from docsbot.review.context import Review
 from docsbot.review.rule import replace, rule
 from docsbot.site.breaks import DeadReference, SiteChange, all_dead_references
 from docsbot.site.mending import Mender
-from docsbot.site.menus import Menus
 from docsbot.site.site import Site, open_site, split_address
 from docsbot.site.suspects import PageScope
 from docsbot.site.versions import Version
@@ -73,10 +72,10 @@ def dead_anchor(review: Review) -> list[Violation]:
 )
 def stale_menu(review: Review) -> Iterator[Violation]:
     yield from _violations(review)["menu"]
-    menus = Menus(review.change.head, review.settings.versions.menus)
+    site = open_site(review.change.head, review.settings)
     for page in review.page_changes if review.settings.versions.menus else ():
         is_new = page.new.text and (not page.old.text or page.former_path)
-        if is_new and (lacking := menus.lacking(page.version, page.path)):
+        if is_new and (lacking := site.menus_lacking(page.version.directory, page.path)):
             yield Violation(1, _UNLISTED(page=basename(page.path), menus=[*map(basename, lacking)]), path=page.path)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.pages.data import string, table
 from docsbot.pages.hypertext import Positions, Reference
 from docsbot.pages.javascript import Expression, exported
@@ -21,6 +22,7 @@ _CATEGORY_DEFAULTS = {"collapsed": True, "collapsible": True}
 class SidebarSyntax(Struct, frozen=True):
     is_json: bool
 
+    @scoped_cache(4)
     def read(self, text: str) -> MenuItem | None:
         sidebars = exported(text, is_json=self.is_json)
         if not sidebars or not isinstance(sidebars.value, dict):
