@@ -1,7 +1,10 @@
 """Syncing again after a review, when the author has corrected one copy."""
 
+import random
+
 import pytest
 
+from tests.fuzz import three_pages
 from tests.helpers.sites import planned
 from tests.helpers.support import NEWEST, OLDEST, SETTINGS, at, copies, path, propose, row, sync, table
 
@@ -83,3 +86,23 @@ def test_under_the_forward_policy_an_older_copy_follows_only_if_it_was_synced(re
     changed = {OLD: own(BASE), MID: FIRST, NEW: FIRST.replace("Third words", "Third good words")}
     repo.propose(dict.fromkeys((OLD, MID, NEW), BASE), changed)
     assert list(planned(repo, "versions: {dirs: [docs/v*], policy: forward}", source="v3").files) == [MID]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_plain_copies_end_up_as_the_source_whatever_the_correction(repo, seed):
+    chance = random.Random(seed)
+    pages = {f"{number}.md": three_pages(chance) for number in range(40)}
+
+    def version(number, stage):
+        return {f"docs/v{number}/{name}": texts[stage] for name, texts in pages.items()}
+
+    repo.propose(version(1, 0) | version(2, 0), version(1, 1) | version(2, 1))
+    repo.write(version(2, 2))
+    patch = planned(repo, SETTINGS.replace("pytorch_*", "v*"), source="v2", targets=["v1"])
+    repo.write(patch.files)
+    declined = " ".join(each.render("en") for each in patch.declined)
+    followed = {path: text for path, text in version(1, 2).items() if f"`{path}`" not in declined}
+    assert len(followed) > 30
+    assert {path: repo.read(path).split() for path in followed} == {
+        path: text.split() for path, text in followed.items()
+    }

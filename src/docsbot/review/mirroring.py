@@ -1,8 +1,7 @@
 """The mirror check: which versions lag behind a change, and which copies disagree."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -89,6 +88,16 @@ class MirrorReview(Struct, frozen=True):
     notices: list[Text]
 
 
+class _Lacking(Struct, frozen=True):
+    """One edit, with a result for each version that lacks it. A page's prose is one edit."""
+
+    subject: LogicalPage
+    gap: MirrorGap
+    kind: str
+    results: list[MergeResult]
+    has_one_maker: bool
+
+
 @scoped_cache(1)
 def review_mirroring(review: Review) -> MirrorReview:
     site, pages = review.site, review.page_changes
@@ -96,30 +105,40 @@ def review_mirroring(review: Review) -> MirrorReview:
     comparison, rewrites = Comparison(site, waivers, sync_blocker), is_rewrite(pages)
     violations: defaultdict[MirrorGap, list[Violation]] = defaultdict(list)
     lagging: defaultdict[str, set[Version]] = defaultdict(set)
-    can_sync, planned = False, cache(lambda: _planned(comparison))
+    groups: list[_Lacking] = []
+
+    def is_minor(gap: MirrorGap, result: MergeResult) -> bool:
+        return rewrites and (not result.api or gap == "maybe-missing") and _is_rewritten(result.target)
 
     def report(gap: MirrorGap, found: Violation, result: MergeResult) -> None:
-        is_minor = rewrites and (not found.api or gap == "maybe-missing") and _is_rewritten(result.target)
-        violations[gap].append(replace(found, severity="note") if is_minor else found)
+        violations[gap].append(replace(found, severity="note") if is_minor(gap, result) else found)
 
     for subject in site.subjects:
         results = [result for result in _merge_all(comparison, subject) if not result.is_cosmetic]
         for found, result in disagreement_findings([result for result in results if result.state == "diverged"]):
             report("differs", found, result)
-        for (gap, kind), group in _grouped(site, subject, results):
-            written = () if gap in ("older-version", "new-version") else planned()
-            makers = {each.source.version for each in results if each.api == group[0].api}
-            for found, result in zip(_violations(gap, kind, group, written, len(makers) == 1), group, strict=True):
-                report(gap, found, result)
-            if gap != "older-version" and (api := group[0].api):
-                lagging[api].update(result.target.version for result in group)
-            can_sync |= violations[gap][-1].severity != "note" and any(each.target.path in written for each in group)
+        groups += _grouped(site, subject, results)
+    asked = [
+        group
+        for group in groups
+        if group.gap not in ("older-version", "new-version")
+        and any(each.state == "clean" and not is_minor(group.gap, each) for each in group.results)
+    ]
+    subjects = dict.fromkeys(group.subject for group in asked)
+    written = _planned(comparison, subjects) if asked else ()
+    for group in groups:
+        found_here = _violations(group, written if group.subject in subjects else None)
+        for found, result in zip(found_here, group.results, strict=True):
+            report(group.gap, found, result)
+        if group.gap != "older-version" and (api := group.results[0].api):
+            lagging[api].update(result.target.version for result in group.results)
+    can_sync = any(each.target.path in written for group in asked for each in group.results)
     return MirrorReview(
         violations, lagging, can_sync, comparison.waivers, list(_idle_waivers(comparison, waivers, pages))
     )
 
 
-def _planned(comparison: Comparison) -> Container[str]:
+def _planned(comparison: Comparison, subjects: Collection[LogicalPage]) -> Container[str]:
     """The paths that sync would write.
 
     The sources have passed the rules, and running those again on every merged page would double a check's time.
@@ -128,7 +147,7 @@ def _planned(comparison: Comparison) -> Container[str]:
     from docsbot.review.proof import find_damage
     from docsbot.sync.plan import plan
 
-    return plan(comparison, find_damage).files
+    return plan(comparison, find_damage, only=subjects).files
 
 
 def _is_rewritten(copy: Copy) -> bool:
@@ -162,13 +181,13 @@ def _as_of_today(
         yield from (result for result in today if (result.api, result.line) not in ours)
 
 
-def _grouped(
-    site: VersionedChange, subject: LogicalPage, results: Sequence[MergeResult]
-) -> Iterator[tuple[tuple[MirrorGap, str], list[MergeResult]]]:
-    """Each edit with one result for each lagging version, however many sources made it. A page's prose is one edit."""
+def _grouped(site: VersionedChange, subject: LogicalPage, results: Sequence[MergeResult]) -> list[_Lacking]:
+    """However many sources made an edit, it is reported from one."""
+    makers: defaultdict[str | None, set[Version]] = defaultdict(set)
     versions = site.versions_to_reach(subject.set_index)
     chosen: dict[tuple[Version, str, str | None], tuple[MirrorGap, MergeResult]] = {}
     for result in results:
+        makers[result.api].add(result.source.version)
         if result.state == "diverged":
             continue
         gap, kind = _classify(result)
@@ -185,7 +204,7 @@ def _grouped(
     groups: defaultdict[tuple[MirrorGap, str, str | None, str], list[MergeResult]] = defaultdict(list)
     for (_, kind, api), (gap, result) in chosen.items():
         groups[gap, kind, api, result.where].append(result)
-    return (((gap, kind), group) for (gap, kind, _, _), group in groups.items())
+    return [_Lacking(subject, gap, kind, group, len(makers[api]) == 1) for (gap, kind, api, _), group in groups.items()]
 
 
 def _classify(result: MergeResult) -> tuple[MirrorGap, str]:
@@ -198,10 +217,13 @@ def _classify(result: MergeResult) -> tuple[MirrorGap, str]:
     return "missing" if result.certain and result.weight == "wording" else "maybe-missing", result.verb
 
 
-def _violations(
-    gap: MirrorGap, kind: str, results: Sequence[MergeResult], written: Container[str], has_one_maker: bool
-) -> Iterator[Violation]:
-    """One for each lagging page, all with the same words, so that a report can show them as one."""
+def _violations(group: _Lacking, written: Container[str] | None) -> Iterator[Violation]:
+    """One for each lagging page, all with the same words, so that a report can show them as one.
+
+    `written` are the paths that sync would write, if the planner was asked.
+    """
+    gap, kind, results, is_asked = group.gap, group.kind, group.results, written is not None
+    written = written if written and gap not in ("older-version", "new-version") else ()
     first, versions = results[0], [result.target.version for result in results]
     what, labels = first.api or first.source.page, [version.label for version in versions]
     is_clean, syncs = (
@@ -216,13 +238,13 @@ def _violations(
         said.append(_UPDATE_BRANCH())
     elif gap == "older-version":
         said.append(_OFFER(command=" ".join(["/docsbot sync-versions", *labels])))
-    elif has_one_maker and kind in ("prose", "changed", "renamed") and edited > max(1, len(results) / 2):
+    elif group.has_one_maker and kind in ("prose", "changed", "renamed") and edited > max(1, len(results) / 2):
         # The copies that were edited alike are the many, so it is the one with a further edit that stands out.
         odd = first.source.version
         alone = _ALONE(version=odd.label, what=what, edit=_COLON(edit=edit) if edit else ())
         said = [alone, _COPY_OR_DROP(), IF_MEANT(waiver=waiver_line([odd], [what]))]
     else:
-        said += [] if syncs else [_DECLINED() if is_clean else _BY_HAND()]
+        said += [_BY_HAND()] if not is_clean else [_DECLINED()] if is_asked and not syncs else []
         said += [] if gap == "missing" and is_clean else [_IF_NOT(waiver=waiver_line(versions, [what]))]
     for each in results:
         severity: Severity | None = "warning" if gap == "new-version" and _classify(each)[0] != "missing" else None

@@ -26,7 +26,7 @@ Blocker = Callable[[VersionedChange, Copy], Finding | None]
 def _edits_an_address(copy: Copy) -> bool:
     """Reading a page's references takes a parser, which most edits have no use for."""
     old, new = (set(text_of(side).split("\n")) for side in (copy.old, copy.new))
-    return bool(re.search(r"\./|\][(:](?! ?http)|:doc:|ref\b", "\n".join(old ^ new)))
+    return bool(re.search(r"\./|\][(:](?! ?http|#)|:doc:|ref [\"']", "\n".join(old ^ new)))
 
 
 class Comparison:

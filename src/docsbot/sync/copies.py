@@ -9,12 +9,14 @@ from docsbot.model.paths import IMAGE_SUFFIXES
 from docsbot.pages.edits import FileEdit
 from docsbot.pages.markup import squeezed
 from docsbot.pages.page import Page, parse_page
+from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Content, Copy
-from docsbot.site.entry_changes import entry_changes
 from docsbot.site.placeholders import expand, own_number, without_version
 from docsbot.site.renames import are_alike
 from docsbot.sync.merge.page import merge_page
 from docsbot.sync.merge.result import MergeResult
+
+_TARGET = r"\]\([^)]*+"
 
 
 def merge_copies(source: Copy, target: Copy, addresses: frozenset[str] = frozenset()) -> list[MergeResult]:
@@ -31,9 +33,16 @@ def merge_copies(source: Copy, target: Copy, addresses: frozenset[str] = frozens
 
 def new_addresses(copy: Copy) -> dict[str, tuple[str, str]]:
     """The old and the new link of each entry whose link the change edits."""
-    changes = entry_changes(copy.old, copy.new) if isinstance(copy.old, Page) and isinstance(copy.new, Page) else []
-    pairs = ((change.old, change.new) for change in changes if change.old and change.new)
-    return {new.name: (old.link, new.link) for old, new in pairs if old.link != new.link}
+    old, new = copy.old, copy.new
+    if not (isinstance(old, Page) and isinstance(new, Page) and new.entry_indexes):
+        return {}
+    pairs = [(i, j) for i, j in pair_blocks(old, new, edited=True).forward.items() if new.blocks[j].is_entry]
+    # Reading an entry is slow, and most keep every address that they had.
+    relinked = (
+        (i, j) for i, j in pairs if re.findall(_TARGET, old.blocks[i].text) != re.findall(_TARGET, new.blocks[j].text)
+    )
+    links = {new.blocks[j].name: (old.entry(i).link, new.entry(j).link) for i, j in relinked}
+    return {api: (before, after) for api, (before, after) in links.items() if before and before != after}
 
 
 def same_content(a: Content | None, b: Content | None) -> bool:

@@ -14,12 +14,12 @@ from docsbot.pages.edits import FileEdit
 from docsbot.pages.markup import squeezed
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks
-from docsbot.site.change import Copy, LogicalPage
+from docsbot.site.change import Content, Copy, LogicalPage
 from docsbot.site.placeholders import expand
 from docsbot.site.versions import Version
 from docsbot.sync.carry import carry_edits
 from docsbot.sync.comparison import Comparison
-from docsbot.sync.copies import text_of
+from docsbot.sync.copies import same_content, text_of
 from docsbot.sync.declining import DeclinedError
 from docsbot.sync.merge.hunks import BlockHunk, hunks
 from docsbot.sync.merge.result import MergeResult
@@ -57,6 +57,8 @@ class Follower:
         """The target without those of its edits that the source has otherwise, or has taken back."""
         if target.version not in subject.touched_in:
             return target
+        if self._is_plain_copy(subject, source, target):
+            return replace(target, new=target.old)
         merge = self._comparison.merge
         stale = [each for each in merge(subject, target, source) if self._is_stale(subject, each)]
         contested = [each for each in merge(subject, source, target) if each.state == "diverged"]
@@ -103,16 +105,32 @@ class Follower:
         own = self._comparison.merge(subject, target, source) if target.version in subject.touched_in else []
         return [_KEPT(place=each.where, source=source.path) for each in own if not each.is_cosmetic][:1]
 
+    def _is_plain_copy(self, subject: LogicalPage, source: Copy, target: Copy) -> bool:
+        """Whether the target is just what a sync gave it before the source was corrected, with nothing of its own."""
+        unedited = replace(target, new=target.old)
+        for earlier in self._earlier(subject, source) if target.path == target.old_path else ():
+            with suppress(DeclinedError):
+                if same_content(self._carried(subject, earlier, unedited), target.new):
+                    return True
+        return False
+
+    def _carried(self, subject: LogicalPage, source: Copy, target: Copy) -> Content | None:
+        merge = partial(self._comparison.merge, subject)
+        return carry_edits(self._comparison.retargeted(source, target), target, merge).new
+
+    def _earlier(self, subject: LogicalPage, source: Copy) -> list[Copy]:
+        """The source as the change's commits had it, where that is not how it is now."""
+        copies = (self._site.copy_in(subject, source.version, commit) for commit in self._history)
+        contents = dict.fromkeys(copy.new for copy in copies if copy and not same_content(copy.new, source.new))
+        return [replace(source, new=content) for content in contents]
+
     def _rearranged(self, subject: LogicalPage, source: Copy, target: Copy) -> Copy:
         """The check accepts an edit with other spacing or in another place. To follow those, the target starts anew."""
-        unedited, merge = replace(target, new=target.old), partial(self._comparison.merge, subject)
-        if merge(target, source):  # It has edits of its own, which may be such moves too.
+        unedited = replace(target, new=target.old)
+        if self._comparison.merge(subject, target, source):  # It has edits of its own, which may be such moves too.
             return target
         with suppress(DeclinedError):
-            kept, anew = (
-                text_of(carry_edits(self._comparison.retargeted(source, each), each, merge).new)
-                for each in (target, unedited)
-            )
+            kept, anew = (text_of(self._carried(subject, source, each)) for each in (target, unedited))
             if kept != anew and Counter(squeezed(kept)) == Counter(squeezed(anew)):
                 return unedited
         return target
@@ -135,8 +153,7 @@ class Follower:
             # The merge is also silent about an edit that does not apply.
             return lacks_it(replace(other, new=other.old)) and not lacks_it(other)
 
-        earlier = (self._site.copy_in(subject, followed.version, commit) for commit in self._history)
-        if any(each and has_it(replace(followed, new=each.new)) for each in earlier):
+        if any(map(has_it, self._earlier(subject, followed))):
             return True
         # An amended commit leaves no history. What every other copy has, an earlier sync put there.
         others = [

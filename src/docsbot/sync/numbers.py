@@ -49,12 +49,12 @@ _SENTENCE_END = r"[。；！？|]|[.;!?] "
 _FILE_SUFFIXES = (*PAGE_SUFFIXES, *IMAGE_SUFFIXES)
 _MARK = "\0"
 
-_Meaning = Literal["own", "other", "either"]
+_NumberKind = Literal["own", "other", "either"]
 Line = tuple[Version, str, str]
 """A version, the name of one of its pages, and a line of that page."""
 
 
-class _Mention(Struct, frozen=True):
+class _OwnNumber(Struct, frozen=True):
     """A place where a line has its own version's number."""
 
     start: int
@@ -97,7 +97,7 @@ class Renumberer(Struct, frozen=True):
         mentions = _mentions(before + written + after, version)
         mention = next((each for each in mentions if len(before) <= each.start < len(before + written)), None)
         shown = _lead(before) + written
-        verdict: _Meaning = "either" if is_placeholder else "other"
+        verdict: _NumberKind = "either" if is_placeholder else "other"
         twin = None
         if is_placeholder and self._is_configured(before, written, after, source):
             verdict = "own"
@@ -130,8 +130,8 @@ class Renumberer(Struct, frozen=True):
         return "//" not in lead and bool(is_directory or _leads_to_versions(lead, source.version))
 
     def _judge(
-        self, mention: _Mention, line: str, is_placeholder: bool, source: Copy, target: Copy
-    ) -> tuple[_Meaning, str | None]:
+        self, mention: _OwnNumber, line: str, is_placeholder: bool, source: Copy, target: Copy
+    ) -> tuple[_NumberKind, str | None]:
         """What the existing copies show, and the target's number in the same place if they have one."""
         is_address = mention.setting != _marked(line, source.version) or "/" in mention.lead
         is_patch = not is_placeholder and not placeholder_for(mention.number, source.version)
@@ -156,7 +156,7 @@ class Renumberer(Struct, frozen=True):
         return "own", twins.pop() if len(twins) == 1 else None
 
 
-def _without_evidence(mention: _Mention, source: Copy) -> _Meaning:
+def _without_evidence(mention: _OwnNumber, source: Copy) -> _NumberKind:
     """A number that is a whole part of a path, or names a release branch, is often the docs' own, and often not."""
     host = re.search("//[^/]++/", mention.lead)
     if host and host[0] in text_of(source.old) and _leads_to_versions(mention.lead, source.version):
@@ -172,7 +172,7 @@ def _leads_to_versions(lead: str, version: Version) -> bool:
     return bool(re.search(rf"(?:(?:^|/)(?:{parent}|docs)|\.\.)/v?\Z", lead))
 
 
-def _evidence(mention: _Mention, source: Version, lines: Iterable[Line]) -> tuple[list[dict[Version, str]], int]:
+def _evidence(mention: _OwnNumber, source: Version, lines: Iterable[Line]) -> tuple[list[dict[Version, str]], int]:
     """The places with this lead where copies each have their own number, and how many pages keep the source's."""
     places: defaultdict[tuple[str, str], dict[Version, str]] = defaultdict(dict)
     fixed, needle = set(), mention.lead.rpartition(_MARK)[2]
@@ -189,11 +189,11 @@ def _evidence(mention: _Mention, source: Version, lines: Iterable[Line]) -> tupl
     return [numbers for numbers in places.values() if len(set(numbers.values())) > 1], len(fixed)
 
 
-def _mentions(line: str, version: Version) -> Iterator[_Mention]:
+def _mentions(line: str, version: Version) -> Iterator[_OwnNumber]:
     for found in re.finditer(own_number(version), line):
         address = _address_at(line, found.start())
         setting = _marked(address if "/" in address or "release-" in address else line, version)
-        yield _Mention(found.start(), found[0], _marked(_lead(line[: found.start()]), version), setting)
+        yield _OwnNumber(found.start(), found[0], _marked(_lead(line[: found.start()]), version), setting)
 
 
 def _was_there(line: str, found: re.Match[str], old: str) -> bool:

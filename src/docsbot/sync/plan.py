@@ -1,7 +1,7 @@
 """Planning the writes that give every version a change's edits. A page is carried whole or left alone."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 
 from msgspec import Struct
@@ -35,8 +35,9 @@ _ARRIVED = Message(
     "目标分支在本次变更开始后新增了 {version}。请先更新分支，再重新同步。",
 )
 
-Proof = Callable[[Patch, Tree, Settings], Mapping[str, Text]]
+HarmFinder = Callable[[Patch, Tree, Settings], Mapping[str, Text]]
 """Reads the patched tree, and says why each file that the patch would harm must not be written."""
+Proof = HarmFinder
 
 
 class Direction(Struct, frozen=True):
@@ -54,7 +55,7 @@ def plan_sync(
     change: Change,
     settings: Settings,
     blocker: Blocker,
-    proof: Proof,
+    proof: HarmFinder,
     *,
     waivers: Sequence[Waiver] = (),
     source: str | None = None,
@@ -67,9 +68,14 @@ def plan_sync(
     return plan(Comparison(site, waivers, blocker), proof, direction)
 
 
-def plan(comparison: Comparison, proof: Proof, direction: Direction | None = None) -> Patch:
-    planner = _Planner(comparison, direction or Direction())
-    for subject in comparison.site.subjects:
+def plan(
+    comparison: Comparison, proof: HarmFinder, direction: Direction | None = None, only: Collection[LogicalPage] = ()
+) -> Patch:
+    """With `only`, the plan covers those pages, and the ones that they exchange entries with."""
+    planner = _SyncPlanner(comparison, direction or Direction())
+    pairs = ((move.origin, move.destination) for move in comparison.moves.values())
+    partners = (subject for pair in pairs if any(each in only for each in pair) for subject in pair)
+    for subject in dict.fromkeys([*only, *partners]) or comparison.site.subjects:
         planner.plan(subject)
     return planner.finish(proof)
 
@@ -85,7 +91,7 @@ def _named(site: VersionedChange, names: Sequence[str]) -> list[Version]:
     return [version for name in names for version in called(name, versions)]
 
 
-class _Planner:
+class _SyncPlanner:
     def __init__(self, comparison: Comparison, direction: Direction) -> None:
         self._comparison, self._site, self._direction = comparison, comparison.site, direction
         self._follower = Follower(comparison, force=direction.force)
@@ -114,7 +120,7 @@ class _Planner:
                 except DeclinedError as declined:
                     self._decline(subject, target, declined.reason)
 
-    def finish(self, proof: Proof) -> Patch:
+    def finish(self, proof: HarmFinder) -> Patch:
         """Leaving one page alone can make another unsafe to write, so this goes round until nothing more is refused."""
         site = self._site
         while True:
