@@ -50,7 +50,7 @@ _WHAT = Message("Action", "操作")
 _MORE = Message("… and {count} more; --format json lists them all.", "…… 另有 {count} 项，完整列表见 --format json。")
 
 
-class _Section(Struct, frozen=True):
+class _DigestSection(Struct, frozen=True):
     title: Message
     header: tuple[Message, ...]
     rows: list[tuple[list[str], list[str]]]
@@ -85,7 +85,7 @@ def _headline(digest: Digest) -> str:
     return totals + _DRY_RUN.format(language) * digest.dry_run
 
 
-def _sections(digest: Digest, name: Callable[[DigestItem], str]) -> Iterator[_Section]:
+def _sections(digest: Digest, name: Callable[[DigestItem], str]) -> Iterator[_DigestSection]:
     language = digest.language
     sections = []
     for turn, title in _TURNS.items():
@@ -97,7 +97,7 @@ def _sections(digest: Digest, name: Callable[[DigestItem], str]) -> Iterator[_Se
             for item in digest.pulls
             if item.turn == turn
         ]
-        sections.append(_Section(title, (_PULL, _WAIT, _WHY), rows))
+        sections.append(_DigestSection(title, (_PULL, _WAIT, _WHY), rows))
     actions = [
         ([name(item), _RESULTS[action.result].format(language, action=_ACTIONS[action.kind])], [action.reason])
         for result in ("failed", "done", "planned", "deferred")
@@ -107,8 +107,8 @@ def _sections(digest: Digest, name: Callable[[DigestItem], str]) -> Iterator[_Se
     ]
     problems = [([_numbers(problem.pulls)], [str(quote(problem.error, 500))]) for problem in digest.problems]
     sections += [
-        _Section(_ACTIONS_TITLE, (_PULL, _WHAT, _WHY), actions),
-        _Section(_PROBLEMS_TITLE, (_PULL, _WHY), problems),
+        _DigestSection(_ACTIONS_TITLE, (_PULL, _WHAT, _WHY), actions),
+        _DigestSection(_PROBLEMS_TITLE, (_PULL, _WHY), problems),
     ]
     return (section for section in sections if section.rows)
 

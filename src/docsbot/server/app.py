@@ -13,7 +13,7 @@ from docsbot.bot.state import MARKER_START
 from docsbot.forges import FORGES
 from docsbot.forges.events import Webhook
 from docsbot.server.database import Database, problem_of
-from docsbot.server.health import Health
+from docsbot.server.health import HealthCheck
 from docsbot.server.jobs import Job
 from docsbot.server.queue import JobQueue
 from docsbot.server.settings import ServerSettings
@@ -25,7 +25,7 @@ log = logging.getLogger("docsbot")
 
 
 def create_app(settings: ServerSettings, database: Database, queue: JobQueue) -> Flask:
-    app, health = Flask(__name__, static_folder=None), Health(database)
+    app, health = Flask(__name__, static_folder=None), HealthCheck(database)
 
     @app.post("/webhooks/<forge>")
     def receive(forge: str) -> Response:

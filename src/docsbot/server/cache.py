@@ -22,7 +22,7 @@ MAX_REFS = 300
 log = logging.getLogger("docsbot")
 
 
-class _Usage(Struct, frozen=True, order=True):
+class _CloneUsage(Struct, frozen=True, order=True):
     last_written: float
     size: int
     path: Path
@@ -71,7 +71,7 @@ class GitCache:
                     log.warning("the cache is past DOCSBOT_CACHE_MB, but a long job is using it")
         shutil.rmtree(self._discarded, ignore_errors=True)
 
-    def _remove(self, surplus: list[Path], crowded: list[_Usage]) -> None:
+    def _remove(self, surplus: list[Path], crowded: list[_CloneUsage]) -> None:
         self._discarded.mkdir(exist_ok=True)
         for path in surplus:
             path.rename(self._discarded / uuid4().hex)  # In one step, so that a crash leaves no half of a clone.
@@ -101,7 +101,7 @@ def _tidying(path: Path) -> Iterator[Clone]:
         log.warning("cannot tidy %s: %s", path, error)
 
 
-def _usage(clone: Path) -> _Usage:
+def _usage(clone: Path) -> _CloneUsage:
     files = []
     for file in clone.rglob("*"):
         with suppress(FileNotFoundError):  # A running fetch has temporary files.
@@ -109,4 +109,4 @@ def _usage(clone: Path) -> _Usage:
                 files.append((status.st_mtime, status.st_size, file.relative_to(clone).as_posix()))
     files.sort()
     refs = tuple(name for _, _, name in files if name.startswith("refs/") and not name.endswith(".lock"))
-    return _Usage(files[-1][0] if files else 0, sum(size for _, size, _ in files), clone, refs)
+    return _CloneUsage(files[-1][0] if files else 0, sum(size for _, size, _ in files), clone, refs)

@@ -13,7 +13,7 @@ TRUST_SECONDS = 1
 _TOPIC = "health"
 
 
-class Health:
+class HealthCheck:
     """A full disk can still be read, so the check writes. Anyone can ask for it, so a success is trusted briefly."""
 
     def __init__(self, database: Database) -> None:

@@ -29,6 +29,7 @@ PHRASES = ("lgtm", "/lgtm", "/approve")
         "The CI failure is unrelated.",
         "You don't need to do anything.",
         "需要等 2.13 发布后再合入",
+        "LGTM once CI passes",
         "Nice work 🎉",
         "👍",
         "我下周看一下",
@@ -79,7 +80,14 @@ def test_any_other_statement_is_concrete_only_on_a_line_of_the_diff(words):
 
 @pytest.mark.parametrize(
     "line",
-    ["LGTM", "LGTM, thanks!", "/lgtm 👍", "LGTM，辛苦了", "LGTM，没有问题", "LGTM, I will merge it after the release"],
+    [
+        "LGTM",
+        "LGTM, thanks for helping with this!",
+        "/lgtm 👍",
+        "LGTM，辛苦了",
+        "LGTM，没有问题",
+        "LGTM, I will merge it after the release",
+    ],
 )
 def test_approvals(line):
     assert approves(line.lower(), PHRASES)

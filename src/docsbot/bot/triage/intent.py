@@ -14,7 +14,7 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 _CONDITION = _words(
     r"once|after|if|when|until|unless|but|except|provided|pending|assuming|modulo|as (?:soon|long) as|apart from"
-    r"|other than|aside from|subject to|with",
+    r"|other than|aside from|subject to|with (?:a|one|two|some|minor)",
     "后|但|不过|除了|如果|只要|前提|等",
 )
 _CLAUSE_END = re.compile(
@@ -28,7 +28,7 @@ _FOR_OTHERS = _words(
     r"|any(?:one|body)|maintainers?|(?:a|another|second) (?:look|opinion|pass)(?! at (?:the|my|these) )|pair of eyes"
     r"|approv\w+|merg(?:e|ed|ing)(?! (?:conflict|main|master|in|the|these))|re-?run|wait|hold|patien\w+|bear with"
     r"|discuss\w*|decide|blocked|unrelated|flaky|not your|(?:no|don't|do not) (?:need|have to|worry)"
-    r"|ignore|no (?:action|rush|problems?|issues?|changes?)|nothing",
+    r"|ci (?:pass\w*|is green)|ignore|no (?:action|rush|problems?|issues?|changes?)|nothing",
     "(?:评审|检视|审核|审查|审阅)(?!意见)|[帮麻][忙烦].{0,4}看|[请来]看[看一下]|哪位|有人|谁|合入|稍等|等待|耐心|见谅"
     "|[要先]等|讨论|无关|无需|不用|不需要|不着急|没有?问题",
 )

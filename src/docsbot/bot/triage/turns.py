@@ -16,14 +16,14 @@ from docsbot.model.settings import Settings
 from docsbot.pages.markup import visible_text
 from docsbot.pages.slash_commands import command_lines
 
-Meaning = Literal["answer", "postponement", "request", "unclear", "approval", "remark"]
+EventMeaning = Literal["answer", "postponement", "request", "unclear", "approval", "remark"]
 """The turn is handed to the reviewers, or the author asks for time. Someone else asks for work, says something that
 may call for a reply, approves, or asks nothing.
 """
 
 # Within one second an answer goes last, so that a tie never counts against the author.
-_ORDER: tuple[Meaning, ...] = ("remark", "unclear", "request", "approval", "postponement", "answer")
-_BY_INTENT: dict[Intent, Meaning] = {"nothing": "remark", "unclear": "unclear", "work": "request"}
+_ORDER: tuple[EventMeaning, ...] = ("remark", "unclear", "request", "approval", "postponement", "answer")
+_BY_INTENT: dict[Intent, EventMeaning] = {"nothing": "remark", "unclear": "unclear", "work": "request"}
 _PUSH_DELAY = timedelta(seconds=1)
 
 
@@ -116,7 +116,7 @@ def asks_for_waiver(events: Sequence[Event], author: str) -> bool:
     )
 
 
-def _meaning(event: Event, author: str, settings: Settings) -> Meaning:
+def _meaning(event: Event, author: str, settings: Settings) -> EventMeaning:
     if event.kind in ("push", "opening", "review request"):
         return "answer"
     if _same(event.actor, author):
