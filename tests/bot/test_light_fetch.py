@@ -55,6 +55,13 @@ def test_fetches_do_not_grow_with_the_pages_or_their_copies(github):
     assert "page0.md" in few.summary.body
 
 
+def test_an_edit_that_looks_at_no_other_page_downloads_none(github):
+    api_page = "docs/api/paddle/abs_cn.rst"
+    github.commit(PADDLE | {api_page: guide("旧。"), GUIDE: guide(IMAGES[min(IMAGES)].hex())})
+    pull = github.open_pull({api_page: guide("新。")})
+    assert cost(github, lambda: update(pull)) == 3
+
+
 def test_a_rule_that_searches_every_page_costs_one_fetch_more(github):
     start_guides(github)
     github.commit({**IMAGES, **{f"docs/guides/page{number}_cn.rst": guide(number) for number in range(40)}})

@@ -10,8 +10,10 @@ from docsbot.forges.transport import ForbiddenError, OutcomeUnknownError
 from docsbot.git import Change, Commit
 from docsbot.git.downloads import DownloadError
 from docsbot.git.remote import Clone, TransferError
+from docsbot.model.errors import DocsbotError
 from docsbot.model.settings import SETTINGS_FILE, Settings
 from docsbot.model.settings.loading import load_settings
+from docsbot.site.change import VersionedChange
 
 
 class FetchedPull(Struct, frozen=True):
@@ -42,6 +44,9 @@ def fetch_pull(forge: Forge, pull: PullRequest, clone: Clone, settings: Settings
         side.prefetch([SETTINGS_FILE])
     if settings is None:
         settings = load_settings(governing_text(change.tip, default_tip))
+    if clone.downloads:
+        with suppress(DocsbotError):  # The review meets it again, and then knows the settings for saying so.
+            VersionedChange(change, settings).prefetch()
     return FetchedPull(clone, change, settings, default_tip)
 
 
