@@ -21,8 +21,8 @@ from docsbot.review.rules.links_versions import wrong_version
 from docsbot.review.rules.support import duplicate
 from docsbot.review.rules.support_tables import unread_page
 from docsbot.site.docs_tree import DocsTree
-from docsbot.site.menus import Menus
 from docsbot.site.placeholders import expand
+from docsbot.site.site import open_site
 from docsbot.site.versions import Version
 
 LIKELY = 50
@@ -72,7 +72,7 @@ class Difference(Struct, frozen=True):
 
 
 def find_differences(matrix: Matrix, snapshot: Tree, settings: Settings) -> Iterator[Difference]:
-    menus = Menus(snapshot, settings.versions.menus)
+    site = open_site(snapshot, settings)
     for path, reason in matrix.unreadable.items():
         yield Difference("unreadable", CERTAIN, None, path, 1, _UNREADABLE(reason=Trusted(reason)))
     for copies in matrix.pages.values():
@@ -83,7 +83,7 @@ def find_differences(matrix: Matrix, snapshot: Tree, settings: Settings) -> Iter
             yield Difference("page", likelihood, None, path, 1, message)
         for version, copy in copies.items():
             yield from _faults(version, copy, DocsTree(snapshot, settings))
-            if lacking := [basename(menu) for menu in menus.lacking(version, copy.path)]:
+            if lacking := [basename(menu) for menu in site.menus_lacking(version.directory, copy.path)]:
                 message = _UNLISTED(page=basename(copy.path), version=version.label, menus=lacking)
                 yield Difference("menu", 70, None, copy.path, 1, message, versions=[version.label])
     absences = Counter((row.page, tuple(row.listings)) for row in matrix.rows)
