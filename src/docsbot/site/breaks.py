@@ -25,7 +25,7 @@ class DeadReference(Struct, frozen=True):
     is_certain: bool
     """False where the build may yet make what the tree lacks."""
     led_to: str | None = None
-    """The file that it led to before the change, if it was there and sound."""
+    """The file that it led to before the change, if it was there."""
 
     @property
     def lacks_anchor(self) -> bool:
@@ -214,7 +214,7 @@ def _likely_pages(page: str, references: Iterable[Reference]) -> Iterator[str]:
 
 def _traits(dead: DeadReference) -> tuple[Hashable, Hashable]:
     """A dead reference is an old one if it has the same address, or an adjusted one that misses the same thing."""
-    return dead.reference.address, (dead.destination, split_address(dead.reference)[1])
+    return (dead.reference.address, dead.lacks_anchor), (dead.destination, split_address(dead.reference)[1])
 
 
 def _wording(reference: Reference) -> tuple[str, str]:

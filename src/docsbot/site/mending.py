@@ -7,13 +7,11 @@ from os.path import commonpath
 from posixpath import basename, dirname
 from urllib.parse import quote, unquote
 
-from msgspec.structs import replace
-
 from docsbot.git import FileChange
 from docsbot.model.paths import join
 from docsbot.pages.align import align
 from docsbot.pages.typos import is_one_edit_away
-from docsbot.site.breaks import DeadReference, dead_reference
+from docsbot.site.breaks import DeadReference
 from docsbot.site.generators.base import resolved, without_suffix
 from docsbot.site.site import LINKING_SUFFIXES, Site, split_address
 from docsbot.site.spelling import respelled
@@ -35,13 +33,14 @@ class Mender:
         reference = dead.reference
         if dead.lacks_anchor:
             anchor, written = self._anchor(dead), split_address(reference)[1]
-            new = anchor and f"{reference.address.removesuffix(written)}#{quote(anchor) if '%' in written else anchor}"
-        elif re.match(_HOST, reference.address):
+            return anchor and f"{reference.address.removesuffix(written)}#{quote(anchor) if '%' in written else anchor}"
+        if re.match(_HOST, reference.address):
             return f"https://{reference.address}"
-        else:
-            target = self._successor(dead.led_to) if dead.led_to else self._meant(dead)
-            new = target and respelled(self._after, dead.page, reference, target)
-        return new if new and not dead_reference(self._after, dead.page, replace(reference, address=new)) else None
+        target = self._successor(dead.led_to) if dead.led_to else self._meant(dead)
+        # A guess at the page is a poor one if the page lacks the anchor.
+        if not target or (not dead.led_to and self._after.lacks_anchor(reference, dead.page, target)):
+            return None
+        return respelled(self._after, dead.page, reference, target)
 
     def _successor(self, path: str) -> str | None:
         """Where a file is now. It may not have moved at all, if it is the page that refers to it that did."""

@@ -212,6 +212,12 @@ def test_a_repeated_dead_link_is_said_once(repo):
     assert found.message == "`none.md` leads to no page or file. This page has that link 300 times."
 
 
+def test_a_link_with_a_dead_anchor_can_still_lose_its_page(repo):
+    site = PLAIN | {"docs/a.md": "[x](install.md#none)\n"}
+    (found,) = findings(repo, site, renamed(site, "docs/install.md", "docs/setup.md"))
+    assert (found.rule, found.suggestion) == ("links/dead", "[x](setup.md#none)")
+
+
 def test_a_page_that_moves_takes_its_links_along(repo):
     site = PLAIN | {"docs/a.md": "# A\n\nSee [x](./install.md).\n\n[old](none.md)\n"}
     (found,) = findings(repo, site, renamed(site, "docs/a.md", "docs/sub/a.md"))
@@ -272,7 +278,7 @@ def test_a_new_version_keeps_its_links_within_itself_and_inherits_old_faults(rep
 
 
 def test_fix_mends_links_in_untouched_pages_and_keeps_their_bytes(repo):
-    site = PLAIN | {"docs/a.md": "\ufeff[x](install.md) [y](install.md#steps)\r\n"}
+    site = PLAIN | {"docs/a.md": "\ufeff[x](install.md#none) [y](install.md#steps)\r\n"}
     repo.propose(site, renamed(site, "docs/install.md", "docs/setup.md"))
     assert repo.docsbot("fix", "--base", "main").returncode == 0
-    assert repo.read("docs/a.md") == "\ufeff[x](setup.md) [y](setup.md#steps)\r\n"
+    assert repo.read("docs/a.md") == "\ufeff[x](setup.md#none) [y](setup.md#steps)\r\n"

@@ -16,6 +16,10 @@ from docsbot.sync.references_transfer import Location, counterpart
 _WRONG_VERSION = Message(
     "This link leads to the docs of {found}, not to this version's.", "该链接指向 {found} 的文档，而不是本版本的。"
 )
+_LEFT_BEHIND = Message(
+    "This link still leads into {directory}, which this version was copied from.",
+    "本版本复制自 {directory}，该链接仍指向原版本的页面。",
+)
 _WRONG_VERSION_OF = Message(
     "The link of {api} leads to the docs of {found}, not to this version's.",
     "{api} 的链接指向 {found} 的文档，而不是本版本的。",
@@ -60,4 +64,4 @@ def _left_behind(page: DocsPage, origin: DocsPage) -> Iterator[Violation]:
         twin = None if is_meant or reference.written not in origin.text else counterpart(path, source, target, site)
         if twin and (address := respelled(site, page.path, reference, twin)):
             edit = replace(reference.line, reference.column, reference.written, address)
-            yield Violation(reference.line, _WRONG_VERSION(found=origin.version.label), (edit,))
+            yield Violation(reference.line, _LEFT_BEHIND(directory=origin.version.directory), (edit,))
