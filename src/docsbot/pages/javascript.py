@@ -35,15 +35,15 @@ def exported(text: str, *, is_json: bool = False) -> Expression | None:
     root = parser.parse((f"({source})" if is_json else f" {source}").encode("utf-16-le"), encoding="utf16le").root_node
     if root.has_error or not root.named_children:
         return None
-    module = _Module(f" {text} ", root)
-    node = root.named_children[0].named_children[0] if is_json else module.export
+    script = _Script(f" {text} ", root)
+    node = root.named_children[0].named_children[0] if is_json else script.export
     try:
-        return module.evaluate(node, node) if node else None
+        return script.evaluate(node, node) if node else None
     except RecursionError:
         return None
 
 
-class _Module:
+class _Script:
     def __init__(self, text: str, root: tree_sitter.Node) -> None:
         self._text = text
         self._constants: dict[str, tree_sitter.Node] = {}

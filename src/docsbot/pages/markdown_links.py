@@ -15,20 +15,23 @@ _DESTINATION = r"\s*+(?:<([^<>\n]*+)>|((?:\\.|[^\s()]|\([^\s()]*+\))++))"
 _DEFINITION = rf"(?m)^[ \t>]*+(?:[-*+] ++)?\[((?:\\.|[^\[\]\\])++)\]:{_DESTINATION}"
 _TAG = r"(?s)<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*+)((?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+)>"
 _ATTRIBUTE = r"""(?i)\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'{>]++))"""
+_PLAIN_TABLE = r"\n\n(?:\|(?!.*?(?:[\[=]|://|-->)).*+\n)++(?=\n)"
 _LINKING_TAGS = ("a", "img", "source", "video", "audio", "Link")
 
 
 def read_markdown(text: str, prepared: str | None = None) -> Hypertext:
     """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved."""
     source = blotted(FRONT_MATTER, text if prepared is None else prepared)
-    reader = _Reader(text, source)
+    # Tables are most of the parser's work, and one without a link or an attribute has nothing to give.
+    source = re.sub(_PLAIN_TABLE, lambda table: "\n" * table[0].count("\n"), source)
+    reader = _PageReader(text, source)
     page = reader.read()
     if not reader.overindented:
         return page
     lines = (
         line.lstrip() if number in reader.overindented else line for number, line in enumerate(source.split("\n"), 1)
     )
-    return replace(page, references=_Reader(text, "\n".join(lines)).read().references)
+    return replace(page, references=_PageReader(text, "\n".join(lines)).read().references)
 
 
 def blotted(pattern: str, text: str, filler: str = " ") -> str:
@@ -36,7 +39,7 @@ def blotted(pattern: str, text: str, filler: str = " ") -> str:
     return re.sub(pattern, lambda found: re.sub("[^\n]", filler, found[0]), text)
 
 
-class _Reader:
+class _PageReader:
     def __init__(self, original: str, text: str) -> None:
         self._text, self._positions = text, Positions(text)
         pairs = zip(original.split("\n"), text.split("\n"), strict=True)
@@ -45,6 +48,7 @@ class _Reader:
         self._cursor = 0, 0
         self._references: list[Reference] = []
         self._ids: list[str] = []
+        self._used_labels: dict[str, tuple[ReferenceKind, str]] = {}
         self.overindented: set[int] = set()
         """Lines of indented code that has a fence in it. That is prose that lost its list item, and has links."""
 
@@ -55,42 +59,45 @@ class _Reader:
         headings: list[tuple[int, str]] = []
         words: list[str] = []
         opened: list[tuple[ReferenceKind, dict[str, str]]] = []
-        defined: dict[str, tuple[ReferenceKind, str]] = {}
         reached = 0
         for event, span in events:
-            match event:
-                case {"Text": piece} | {"Code": piece}:
-                    words.append(piece)
-                case {"Start": {"Heading": _}}:
+            # Matching on two strings is several times faster than on nested mappings.
+            step, value = next(iter(event.items())) if isinstance(event, dict) else (event, "")
+            details: Any
+            tag, details = next(iter(value.items())) if isinstance(value, dict) else (value, None)
+            match step, tag:
+                case "Text" | "Code", _:
+                    words.append(tag)
+                case "Start", "Heading":
                     words = []
-                case {"End": {"Heading": level}}:
-                    headings.append((int(level[1]), "".join(words)))
-                case {"Start": {"Link": link}} | {"Start": {"Image": link}}:
-                    opened.append(("link" if "Link" in event["Start"] else "image", link))
+                case "End", "Heading":
+                    headings.append((int(details[1]), "".join(words)))
+                case "Start", "Link" | "Image":
+                    opened.append(("link" if tag == "Link" else "image", details))
                     reached = span["start"]
                     continue
-                case {"End": "Link" | "Image"}:
-                    kind, link = opened.pop()
-                    if link["link_type"] == "Inline":
-                        self._inline(kind, link["dest_url"], reached, span["end"])
-                    elif link["link_type"] == "Autolink":
-                        self._add(kind, link["dest_url"], self._offset(span["start"]) + 1, link["dest_url"])
-                    elif link["id"]:
-                        defined[_label(link["id"])] = kind, link["dest_url"]
-                case {"InlineHtml": _} | {"Start": "HtmlBlock"}:
+                case "End", "Link" | "Image":
+                    self._link(*opened.pop(), span, reached)
+                case ("InlineHtml", _) | ("Start", "HtmlBlock"):
                     self._html(self._offset(span["start"]), self._offset(span["end"]))
-                case {"Start": {"CodeBlock": "Indented"}}:
+                case "Start", "CodeBlock" if details == "Indented":
                     self._indented(self._offset(span["start"]), self._offset(span["end"]))
             reached = span["end"]
-        self._references += self._definitions(defined)
+        self._references += self._definitions(self._used_labels)
         references = sorted(self._references, key=lambda reference: (reference.line, reference.column))
         return Hypertext(tuple(references), tuple(headings), tuple(self._ids))
 
-    def _inline(self, kind: ReferenceKind, address: str, after_caption: int, end: int) -> None:
-        start = self._offset(after_caption)
-        if address and (found := re.compile(rf"\]\({_DESTINATION}").search(self._text, start, self._offset(end))):
-            group = found.lastindex or 0
-            self._add(kind, address, found.start(group), found[group])
+    def _link(self, kind: ReferenceKind, link: dict[str, str], span: dict[str, int], after_caption: int) -> None:
+        address = link["dest_url"]
+        if link["link_type"] == "Autolink":
+            self._add(kind, address, self._offset(span["start"]) + 1, address)
+        elif link["id"]:
+            self._used_labels[_label(link["id"])] = kind, address
+        elif link["link_type"] == "Inline" and address:
+            place = self._offset(after_caption), self._offset(span["end"])
+            if found := re.compile(rf"\]\({_DESTINATION}").search(self._text, *place):
+                group = found.lastindex or 0
+                self._add(kind, address, found.start(group), found[group])
 
     def _definitions(self, used: dict[str, tuple[ReferenceKind, str]]) -> Iterator[Reference]:
         """A reference-style link is mended where its address is defined, and an unused definition breaks nothing."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from posixpath import basename, dirname
 from urllib.parse import unquote
 
@@ -60,6 +61,7 @@ class SiteChange:
         """Pages and menus that may have gained a reference."""
         self._moved: set[str] = set()
         """Pages from which every reference may lead elsewhere."""
+        self._old_wordings = cache(lambda page: set(map(_wording, before.hypertext(page).references)))
         self._losses = Losses()
         self._lost_anchors: dict[str, set[str]] = {}
 
@@ -160,23 +162,22 @@ class SiteChange:
     def _broken_in(self, page: str, scope: PageScope) -> Iterator[DeadReference]:
         old_page = self._files[page].old_path if page in self._files else page
         references = [found for found in self.after.hypertext(page).references if scope.checks(page, found)]
-        if not references:
-            return
-        kept = set(map(_wording, self.before.hypertext(old_page).references if old_page else ()))
         if page not in self._moved:
-            references = [
-                each for each in references if _wording(each) not in kept or self._losses.may_concern(each.address)
-            ]
+            references = [reference for reference in references if self._is_suspect(reference, old_page)]
         self.after.tree.prefetch(_likely_pages(page, references))
         found = [dead for reference in references if (dead := dead_reference(self.after, page, reference))]
         inherited = self._dead_before(found, filter(None, [old_page, *self._copied_from.get(page, ())]))
         for dead in found:
             if inherited.isdisjoint(_traits(dead)):
-                is_kept = _wording(dead.reference) in kept
-                dead = replace(
-                    dead, led_to=self.before.leads_to(dead.reference, old_page) if old_page and is_kept else None
-                )
+                if old_page and _wording(dead.reference) in self._old_wordings(old_page):
+                    dead = replace(dead, led_to=self.before.leads_to(dead.reference, old_page))
                 yield replace(dead, is_certain=dead.is_certain or self._is_lost_for_good(dead))
+
+    def _is_suspect(self, reference: Reference, old_page: str | None) -> bool:
+        """Most links within a page or to another site are followed sooner than the old page is parsed."""
+        if not old_page or reference.address.startswith(("#", "http")) or self._losses.may_concern(reference.address):
+            return True
+        return old_page in self._files and _wording(reference) not in self._old_wordings(old_page)
 
     def _dead_before(self, now: Sequence[DeadReference], old_pages: Iterable[str]) -> set[Hashable]:
         """The traits of the old pages' dead references, as far as they resemble those that are dead now."""

@@ -45,7 +45,7 @@ class Site:
         self._anchors: dict[str, Anchors] = {}
         self._redirects = cache(partial(redirects, tree))
         self._menu_pages, self._menus_set_for = cache(self._find_menu_pages), cache(self._find_menus_set_for)
-        self._listed = cache(self._find_listed)
+        self._listed, self._around = cache(self._find_listed), cache(self._find_around)
 
     def generator(self, path: str) -> Generator:
         if path not in self._generators:
@@ -53,12 +53,9 @@ class Site:
             self._generators[path] = found or open_generator("markdown", self.tree, "", None)
         return self._generators[path]
 
-    def generators_around(self, path: str) -> Iterator[Generator]:
-        """The nearest first. A site's own files often lie in `website`, beside its docs."""
-        for directory in _ancestors(path):
-            yield from self._configured_in(directory)
-            yield from self._configured_in(join(directory, "website"))
-        yield from self._configured_in(self._settings.root.strip("/"))
+    def generators_around(self, path: str) -> list[Generator]:
+        """The nearest first."""
+        return self._around(dirname(path))
 
     def route(self, path: str) -> str | None:
         return self.generator(path).route(path)
@@ -169,6 +166,11 @@ class Site:
             return generator.read(path, self.tree.text(path) or "")
         menu = syntax.read(self.tree.text(path) or "") if (syntax := generator.menu_syntax(path)) else None
         return Hypertext(tuple(menu.references) if menu else ())
+
+    def _find_around(self, directory: str) -> list[Generator]:
+        """A site's own files often lie in `website`, beside its docs."""
+        places = [place for top in _ancestors(join(directory, "_")) for place in (top, join(top, "website"))]
+        return [found for place in (*places, self._settings.root.strip("/")) for found in self._configured_in(place)]
 
     def _configured_in(self, directory: str) -> list[Generator]:
         if directory not in self._configured:

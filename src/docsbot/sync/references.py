@@ -95,12 +95,17 @@ def _is_worse_than_source(dead: DeadReference, transfer: Transfer, settings: Set
     site = open_site(source.tree, settings)
     is_own = dead.page == transfer.target_path
     page = source.path if is_own else counterpart(dead.page, transfer.target_after, source, site)
-    if not page or dead.reference.kind == "entry" or (page == dead.page and source.tree is transfer.target_before.tree):
+    is_shared = not is_own and page == dead.page and source.tree is transfer.target_before.tree
+    if not page or is_shared or dead.reference.kind == "entry":
         return dead.is_certain
     references, (name, fragment) = site.hypertext(page).references, _name(dead.reference)
     alike = [reference for reference in references if _name(reference) == (name, fragment)]
     # A link that finds its page again is no worse for an anchor that it never found.
-    lost = [each for each in references if dead.lacks_anchor and _name(each)[1] == fragment and not site.leads_to(each, page)]
+    lost = [
+        each
+        for each in references
+        if dead.lacks_anchor and _name(each)[1] == fragment and not site.leads_to(each, page)
+    ]
     if any(dead_reference(site, page, reference) for reference in (*alike, *lost)):
         return False
     return dead.is_certain or (not dead.lacks_anchor and any(site.leads_to(reference, page) for reference in alike))

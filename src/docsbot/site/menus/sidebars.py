@@ -27,10 +27,10 @@ class SidebarSyntax(Struct, frozen=True):
         sidebars = exported(text, is_json=self.is_json)
         if not sidebars or not isinstance(sidebars.value, dict):
             return None
-        return MenuItem(0, len(text), children=tuple(_Reader(text).items(sidebars)))
+        return MenuItem(0, len(text), children=tuple(_SidebarReader(text).items(sidebars)))
 
     def insert(self, text: str, item: NewItem, beside: MenuItem, *, is_after: bool) -> str | None:
-        writer = _Writer(text, self.read(text) or beside, beside, self.is_json)
+        writer = _SidebarWriter(text, self.read(text) or beside, beside, self.is_json)
         before = text[text.rfind("\n", 0, beside.start) + 1 : beside.start]
         indent = None if before.strip() else before
         if (written := writer.item(item, indent)) is None:
@@ -60,7 +60,7 @@ class SidebarSyntax(Struct, frozen=True):
         )
 
 
-class _Reader:
+class _SidebarReader:
     def __init__(self, text: str) -> None:
         self._text, self._positions = text, Positions(text)
 
@@ -91,7 +91,7 @@ class _Reader:
         return Reference("entry", name.value, *self._positions.of(name.start + 1), written)
 
 
-class _Writer:
+class _SidebarWriter:
     """Writes an item in the manner of the menu that receives it."""
 
     def __init__(self, text: str, menu: MenuItem, beside: MenuItem, is_json: bool) -> None:
