@@ -97,6 +97,7 @@ ABC = ["a", "b", "c"]
         (ABC, ABC, ABC, ADD, None),
         (ABC, ABC, ["a", "x", "c"], [("b.md", "x.md")], ["a", "x", "c"]),
         (ABC, ABC, ABC, [("b.md", "02-b.mdx")], None),
+        (["a"], ABC, ["a", "x", "c"], [("b.md", "x.md")], None),
         (
             [group("G", "a", "b"), group("H", "c")],
             [group("G", "a", "b"), group("H", "c")],

@@ -67,12 +67,14 @@ def carry_menus(
     editor = _Editor(open_site(tree, settings), open_site(PatchedTree(tree, files), settings), settings)
     pages = [transfer for transfer in transfers if transfer.target_path.endswith(LINKING_SUFFIXES)]
     renamed = [transfer for transfer in pages if transfer.target_before.exists and editor.is_renamed(transfer)]
-    for transfer in renamed:
+    kept = [transfer for transfer in renamed if editor.after.tree.kind(transfer.target_path)]
+    regrouped = [transfer for transfer in kept if editor.is_regrouped(transfer)]
+    for transfer in regrouped:
+        editor.drop(transfer)
+    for transfer in kept:
         editor.follow(transfer)
-    declined = {}
-    for transfer in (*renamed, *(transfer for transfer in pages if not transfer.target_before.exists)):
-        if editor.after.tree.kind(transfer.target_path) and (menu := editor.add(transfer)):
-            declined[transfer.target_path] = _NO_PLACE(menu=menu)
+    added = [each for each in pages if not each.target_before.exists and editor.after.tree.kind(each.target_path)]
+    declined = {each.target_path: _NO_PLACE(menu=menu) for each in (*regrouped, *added) if (menu := editor.add(each))}
     # A page that goes may still have served as a neighbour.
     for transfer in renamed:
         editor.drop(transfer)
@@ -93,16 +95,14 @@ class _Editor:
         is_named_within = any("id:" in site.tree.text_or_empty(old) for site in (self._before, self.after))
         return is_named_within and self._before.generator(old).names(old) != self.after.generator(new).names(new)
 
+    def is_regrouped(self, transfer: Transfer) -> bool:
+        """Whether the source lists the page in another group than it did."""
+        sides = (transfer.source_before, transfer.source_after)
+        before, after = ({_labels(trail) for _, trail in self._listings(side)} for side in sides)
+        return bool(after) and before.isdisjoint(after)
+
     def follow(self, transfer: Transfer) -> None:
-        """Give a renamed page's entries its new name. If the source also moved it to another group, take them out."""
-        if not self.after.tree.kind(transfer.target_path):
-            return
-        groups = [
-            {_labels(trail) for _, trail in self._listings(side)}
-            for side in (transfer.source_before, transfer.source_after)
-        ]
-        if all(groups) and groups[0].isdisjoint(groups[1]):
-            self.drop(transfer)
+        """Give a renamed page's entries its new name."""
         for menu in self._target_menus(transfer):
             references = filter(None, (trail[-1].reference for trail in self._stale(menu, transfer)))
             addresses = ((found, respelled(self.after, menu.path, found, transfer.target_path)) for found in references)
@@ -127,12 +127,14 @@ class _Editor:
             return target.path if path == source.path else counterpart(path, source, target, self.after)
 
         for origin, trail in self._listings(source):
-            menus = [menu for menu in self._target_menus(transfer) if type(menu.syntax) is type(origin.syntax)]
-            wanted = [menu for menu in menus if menu.path == (mapped(origin.path, source, target) or origin.path)]
-            own = [
-                menu for menu in menus if not any(path.endswith(LINKING_SUFFIXES) for path in (menu.path, origin.path))
-            ]
-            for menu in own[:1] or wanted:
+            # A generator has one menu of its own for a page, whatever its name. Pages that are menus go by their names.
+            is_page, namesake = (
+                origin.path.endswith(LINKING_SUFFIXES),
+                mapped(origin.path, source, target) or origin.path,
+            )
+            for menu in self._target_menus(transfer):
+                if menu.path != namesake and (is_page or menu.path.endswith(LINKING_SUFFIXES)):
+                    continue
                 if menu.trails and not _shows(menu, target.path) and not _Placement(origin, menu, twin).insert(trail):
                     return menu.path
         return None
@@ -143,10 +145,10 @@ class _Editor:
         return {menu.path: rewritten(tree.read(menu.path) or b"", menu.text) for menu in edited}
 
     def _stale(self, menu: _Menu, transfer: Transfer) -> Iterator[Trail]:
+        """The entries that led to the page before the patch, and lead nowhere now."""
         for trail in menu.dangling:
-            if (entry := trail[-1].reference) and self._before.leads_to(
-                entry, menu.path
-            ) == transfer.target_before.path:
+            entry = trail[-1].reference
+            if entry and self._before.leads_to(entry, menu.path) == transfer.target_before.path:
                 yield trail
 
     def _listings(self, page: Location) -> list[tuple[_Menu, Trail]]:

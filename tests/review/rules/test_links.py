@@ -65,6 +65,7 @@ def renamed(site, old, new):
         (DOCUSAURUS, "docs/a.md", "[x](https://docs.example.org/docs/none)", "dead", None),
         (DOCUSAURUS, "docs/a.md", "import X from './_none.mdx';", "dead", None),
         (DOCUSAURUS, "docs/a.md", "<img src={require('./none.png').default} />", "dead", None),
+        (DOCUSAURUS | {"docusaurus.config.js": "export default make();"}, "docs/a.md", "[x](none)", "dead", None),
         (HUGO, "content/v1/a.md", "[x](guide/install.md#steps)", "dead", "[x](../guide/install#steps)"),
         (MKDOCS, "docs/a.md", "[x](install.md#Steps)", "anchor", "[x](install.md#steps)"),
         (SPHINX, "docs/a.rst", "See :doc:`instal`.", "dead", "See :doc:`install`."),

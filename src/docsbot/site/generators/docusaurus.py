@@ -134,12 +134,10 @@ class Docusaurus(Generator):
         route = bare_route(route)
         fitting = [version for version in self._config.versions if below(version.route, route) is not None]
         fitting.sort(key=lambda version: -len(version.route))
-        found = next(
-            filter(None, (self._page_at(version, route) for version in fitting if version.is_route_known)), None
-        )
-        if found:
-            return Destination(found, "found")
-        static = self._static(re.sub(rf"^(?:{'|'.join(re.escape(v.locale) for v in fitting[:1])})/", "", route))
+        for version in fitting:
+            if version.is_route_known and (page := self._page_at(version, route)):
+                return Destination(page, "found")
+        static = self._static(below(fitting[0].locale if fitting else "", route) or route)
         if not static or static.state == "found" or route.lower().endswith(IMAGE_SUFFIXES):
             return static
         if route in self._config.redirects or not all(version.is_route_known for version in fitting):
@@ -235,15 +233,15 @@ class Docusaurus(Generator):
         if self.is_partial(page):
             return None
         route = bare_route(resolved_route(self._route(version, inside, self._matter(page)), address))
-        if version.is_route_known or below(version.route, route) is None:
-            found = self._served(route) if version.is_route_known else None
+        if version.is_route_known:
+            found = self._served(route)
             is_own = found and found.state == "unsure" and not self._may_serve(below(version.locale, route) or route)
             return self._absent(version, route) if is_own else found
-        return (
-            Destination(found_page, "found")
-            if (found_page := self._page_at(version, route))
-            else self._absent(version, route)
-        )
+        # Wherever the version is served, a link that stays within it leads to the same page.
+        if below(version.route, route) is None:
+            return None
+        target = self._page_at(version, route)
+        return Destination(target, "found") if target else self._absent(version, route)
 
     def _may_serve(self, route: str) -> bool:
         """Whether another plugin is likely to have that route."""
