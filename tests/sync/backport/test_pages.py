@@ -196,3 +196,40 @@ def test_each_file_keeps_the_way_it_was_saved(repo):
     new = {"docs/new.md": saved("# New\n")}
     backport(repo, PAGES, EDIT | new, {INSTALL: saved(PAGES[INSTALL])})
     assert written(repo) == {INSTALL: saved(EDITS[INSTALL]), **new}
+
+
+@pytest.mark.parametrize("title", ["# {}\n", "---\ntitle: {}\n---\n"])
+@pytest.mark.parametrize("path", ["docs/gcp.md", "docs/gcp/aws.md"])
+@pytest.mark.parametrize("deletes", [False, True])
+def test_the_same_text_under_another_title_is_only_named(repo, title, path, deletes):
+    aws, gcp = (PAGES[INSTALL].replace("# Install\n", title.format(name)) for name in ("On AWS", "On GCP"))
+    head = {"docs/aws.md": None if deletes else aws.replace("part 2", "part two")}
+    done = backport(repo, {"docs/aws.md": aws, UPGRADE: PAGES[UPGRADE]}, head, {"docs/aws.md": None, path: gcp})
+    assert (done.returncode, written(repo)) == (1, {})
+    assert f"`{path}` may have taken its place" in done.stdout
+
+
+def test_a_page_that_shares_a_section_is_not_a_part_of_this_one(repo):
+    def cloud(name):
+        return f"# {name}\n\nGet a key from {name}.\n\nPay {name}.\n\n#{PAGES[INSTALL]}"
+
+    head = {"docs/aws.md": cloud("AWS").replace("part 2", "part two")}
+    backport(repo, {"docs/aws.md": cloud("AWS")}, head, {"docs/aws.md": None, "docs/gcp.md": cloud("GCP")})
+    assert written(repo) == {}
+
+
+def test_markdown_is_not_written_into_restructured_text(repo):
+    target = {INSTALL: None, "docs/install.rst": PAGES[INSTALL].replace("# Install", "Install\n=======")}
+    done = backport(repo, PAGES, {INSTALL: PAGES[INSTALL] + "\n## More\n\nRead on.\n"}, target)
+    assert (done.returncode, written(repo), "another markup" in done.stdout) == (1, {}, True)
+
+
+def test_a_new_page_that_the_branch_already_has_elsewhere_is_not_added_again(repo):
+    done = backport(repo, PAGES, {"docs/tune.md": guide("Tune")}, {"docs/guides/tune.md": guide("Tune")})
+    assert (done.returncode, written(repo)) == (0, {})
+
+
+@pytest.mark.parametrize("own", ["", "\nOld systems need a restart.\n"])
+def test_deleting_a_page_with_text_of_the_branchs_own_is_said(repo, own):
+    done = backport(repo, PAGES, {UPGRADE: None}, {UPGRADE: PAGES[UPGRADE] + own})
+    assert (written(repo), "nothing in it is needed" in done.stdout) == ({UPGRADE: None}, bool(own))

@@ -15,7 +15,7 @@ def test_a_new_address_names_the_targets_release(repo):
     base, head = {INSTALL: linked("dev", "a", "b")}, {INSTALL: linked("dev", "a", "c")}
     done = backport(repo, base, head, {INSTALL: linked("v7.5", "a", "b")})
     assert written(repo) == {INSTALL: linked("v7.5", "a", "c")}
-    assert "`/example.com/docs/v7.5` was written for" in done.stdout
+    assert "`example.com/docs/v7.5` was written for" in done.stdout
 
 
 @pytest.mark.parametrize(("theirs", "expected"), [(["v7.5"] * 3, "v7.5"), (["v7.5", "v7.5", "dev"], "dev")])
@@ -88,3 +88,24 @@ def test_a_new_page_comes_with_its_entry_in_the_sidebar_or_not_at_all(repo, is_o
     done = repo.docsbot("backport", "main")
     carried = head | sidebar("legacy", "install", "tune", "upgrade")
     assert (done.returncode, written(repo)) == ((1, {}) if is_overlooked else (0, carried))
+    assert "got only its entries" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "line"),
+    [
+        ("Python 3.11", "Python 3.8", "The parser came with Python 3.11."),
+        ("Tool v8.5", "Tool v7.5", "This flag was removed in Tool v8.5."),
+        ("https://a.org/v8.5/", "https://a.org/v7.5/", "Go from https://a.org/v7.5/ to https://a.org/v8.5/ now."),
+    ],
+)
+def test_a_number_that_may_be_a_fact_is_left_to_a_person(repo, ours, theirs, line):
+    base, target = (f"# Install\n\nGet {name} first.\n\nThen try {name} out.\n" for name in (ours, theirs))
+    done = backport(repo, {INSTALL: base}, {INSTALL: f"{base}\n{line}\n"}, {INSTALL: target})
+    assert (done.returncode, written(repo), "may or may not" in done.stdout) == (1, {}, True)
+
+
+def test_a_forks_branch_is_not_the_projects_release(repo):
+    own, fork = "# Code\n\nSee https://a.org/us/tool/blob/{}/a.go\n", "\nOr https://a.org/them/tool/blob/main/b.go\n"
+    backport(repo, {INSTALL: own.format("main")}, {INSTALL: own.format("main") + fork}, {INSTALL: own.format("v1.2")})
+    assert written(repo) == {INSTALL: own.format("v1.2") + fork}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,8 +18,8 @@ from docsbot.site.change import Content, Copy, VersionedChange
 from docsbot.site.placeholders import expand
 from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
-from docsbot.sync.backport.release_names import target_names, with_names
-from docsbot.sync.backport.search import PageSearch, read_page, version_of
+from docsbot.sync.backport.release_names import doubtful_name, target_names, with_names
+from docsbot.sync.backport.search import PageSearch, read_page, same_title, version_of
 from docsbot.sync.backport.split import AMBIGUOUS, Split, split_edits
 from docsbot.sync.carry import CONFLICTED, Carried, carry_edits
 from docsbot.sync.copies import merge_copies, same_content, text_of
@@ -42,12 +42,20 @@ _TAKEN = Message(
     "本次变更新增了 {source}，而本分支已有自己的版本，请手动合并。",
 )
 _OWN_FILE = Message(
-    "it differs from what {source} was before the change. Replace it by hand, if that is right.",
-    "它与变更前的 {source} 不同。如需替换，请手动处理。",
+    "it differs from what {source} was before the change. Make the change by hand, if it applies.",
+    "该文件与变更前的 {source} 不同。如果这项修改也适用，请手动处理。",
+)
+_OTHER_MARKUP = Message(
+    "it is written in another markup than {source}. Make the edit by hand.",
+    "该页面与 {source} 的标记语言不同，请手动修改。",
+)
+_HAD_OWN_TEXT = Message(
+    "{path} differs from the page that the change deletes. Check that nothing in it is needed.",
+    "{path} 与原变更删除的页面不完全相同，请确认其中没有需要保留的内容。",
 )
 _NO_SUCH_TEXT = Message(
     "it has none of the text that is edited at {source}. Make that edit by hand, if it applies.",
-    "该页面没有 {source} 所修改的文字。如果该修改适用，请手动修改。",
+    "该页面没有 {source} 所改的文字。如果这项修改也适用，请手动处理。",
 )
 _LACKS_TEXT = Message(
     "{path} lacks the text that is edited at {source}, and got only the other edits.",
@@ -56,6 +64,10 @@ _LACKS_TEXT = Message(
 _RENAMED_RELEASE = Message(
     "In {path}, {theirs} was written for {ours}, as this branch does elsewhere.",
     "{path} 中的 {ours} 已按本分支的写法改为 {theirs}。",
+)
+_MAY_BE_RELEASE = Message(
+    "the edit to {source} holds {name}, which may or may not stand for the branch's own release. Make it by hand.",
+    "{source} 的修改中含有 {name}，无法判断它是否指分支自身的版本，请手动修改。",
 )
 _NO_PAGE = Message("{source}: this branch has no such page.", "{source}：本分支没有该页面。")
 _NO_ENTRIES = Message("{path}: it does not list {apis}.", "{path}：该页面未列出 {apis}。")
@@ -131,7 +143,12 @@ class PageCarrier:
     def _find(self, source: Copy, version: Version) -> str | None:
         """The target's file. For a new one, where it belongs."""
         if source.old is None:
-            return self._new_place(source.path, version)
+            place = self._new_place(source.path, version)
+            may_be_there = place and not version.directory and not self._target.snapshot.kind(place)
+            twin = (
+                self._search.arrived(source.new, source.path) if may_be_there and isinstance(source.new, Page) else None
+            )
+            return twin or place
         expected = self._same_name(source.old_path, version)
         if not expected:
             return None
@@ -143,7 +160,16 @@ class PageCarrier:
         # A page that had no version says nothing of which versions its edit is for.
         if len(found) > 1 or any(version_of(self._target, path) != version for path in found):
             raise DeclinedError(AMBIGUOUS(pages=found[:_MOST_NAMED]))
+        if found and found != [expected] and self._is_retitled(source, found[0]):
+            raise DeclinedError(_MAY_BE(page=found[0]))
         return next(iter(found), None)
+
+    def _is_retitled(self, source: Copy, path: str) -> bool:
+        theirs, ours = (
+            read_page(self._target, path),
+            [page for page in (source.old, source.new) if isinstance(page, Page)],
+        )
+        return theirs is not None and not any(same_title(page, theirs) for page in ours)
 
     def _same_name(self, path: str, version: Version) -> str | None:
         place = self._source.head.place(path) or self._source.base.place(path)
@@ -167,14 +193,22 @@ class PageCarrier:
 
     def _whole_file(self, source: Copy, target: Copy, outcome: PageOutcome) -> Carried:
         """Between versions a file that differs is that version's own. Here someone asked for it, and must be told."""
+        is_own = not any(same_content(target.new, each) for each in (source.old, source.new))
+        if is_own and not is_text(target.path) and source.old is not None and source.old != source.new:
+            raise DeclinedError(_OWN_FILE(source=source.path))
         carried = self._merge(source, target, outcome)
+        if source.new is None and is_own and carried.after.new is None:
+            outcome.cautions.append(_HAD_OWN_TEXT(path=target.path))
         is_there = same_content(target.new, carried.sources[0].new) or same_content(source.old, source.new)
         if carried.after.new is target.new and not is_there:
             raise DeclinedError((_TAKEN if source.old is None else _OWN_FILE)(source=source.path))
         return carried
 
     def _merge(self, source: Copy, target: Copy, outcome: PageOutcome) -> Carried:
-        source = self._as_target_writes(source, target, outcome) if isinstance(source.new, Page) else source
+        if isinstance(source.new, Page):
+            if _markup(source.old_path) != _markup(target.path):
+                raise DeclinedError(_OTHER_MARKUP(source=source.path))
+            source = self._as_target_writes(source, target, outcome)
         try:
             merged = carry_edits(source, target)
         except DeclinedError:
@@ -207,6 +241,8 @@ class PageCarrier:
         )
         trees = change.base, self._target.snapshot
         names = {} if target.version.directory else target_names(before, after, text_of(target.new), *trees)
+        if doubtful := doubtful_name(before, after, names):
+            raise DeclinedError(_MAY_BE_RELEASE(source=source.path, name=doubtful.context + doubtful.name))
         outcome.cautions += [
             _RENAMED_RELEASE(path=target.path, ours=mention.context + mention.name, theirs=mention.context + name)
             for mention, name in names.items()
@@ -257,6 +293,11 @@ def _is_made(source: Copy, page: Content | None) -> bool:
     pairs = pair_blocks(old, page, edited=False).forward.items()
     reworded = (page.blocks[k].key not in new.keys for i, k in pairs if old.blocks[i].key not in new.keys)
     return shows_edits(old, new, page) and not any(reworded)
+
+
+def _markup(path: str) -> str:
+    suffix = splitext(path)[1].lower()
+    return ".md" if suffix in (".mdx", ".markdown") else suffix
 
 
 def _location(tree: Tree, path: str, version: Version) -> Location:

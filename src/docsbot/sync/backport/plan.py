@@ -1,5 +1,6 @@
 """Planning a backport: each page that a change edits is carried whole, or left alone with the reason."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
@@ -118,13 +119,21 @@ class _BackportPlanner:
         ]
         cautions = [*patch.cautions, *(text for each in outcomes.values() for text in each.cautions)]
         passed_over = [*self._routes.passed_over(), *(text for each in outcomes.values() for text in each.passed_over)]
-        cautions += (_ONLY_ENTRIES(path=path) for path in menus if path in paths and path not in patch.files)
+        partial = (path for path in menus if path in paths and path not in patch.files)
+        cautions += (_ONLY_ENTRIES(path=path) for path in partial if not self._has_whole_edit(path, menus[path]))
         return Backport(
             replace(patch, files={**patch.files, **menus}, declined=_once(declined), cautions=_once(cautions)),
             tuple(dict.fromkeys(route.source.path for route in left)),
             _once(passed_over),
             tuple(path for path in paths if not self._routes.is_docs(path) and path not in menus),
         )
+
+    def _has_whole_edit(self, menu: str, content: bytes) -> bool:
+        change = self._source.change
+        old, new, before = (
+            Counter(tree.text_or_empty(menu).split()) for tree in (change.base, change.head, self._target)
+        )
+        return old + Counter(decode(content, menu).split()) == new + before
 
 
 def _blamed(reasons: Mapping[str, Text], outcomes: Mapping[Route, PageOutcome]) -> dict[Route, Text]:
@@ -139,12 +148,8 @@ def _blamed(reasons: Mapping[str, Text], outcomes: Mapping[Route, PageOutcome]) 
         return blamed
     # What is refused is a menu, which pages that come, go or change their name cannot do without.
     menu, reason = next(iter(reasons.items()))
-    listed = [route for route, each in written if _changes_menus(each)] or [route for route, _ in written]
+    listed = [route for route, each in written if each.needs_menu] or [route for route, _ in written]
     return dict.fromkeys(listed, _ON_ITS_WAY(path=menu, reason=reason))
-
-
-def _changes_menus(carried: Carried) -> bool:
-    return None in (carried.before.new, carried.after.new) or carried.before.path != carried.after.path
 
 
 def _merged(outcomes: Iterable[PageOutcome]) -> list[Carried]:

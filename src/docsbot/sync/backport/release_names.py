@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from docsbot.model.paths import PAGE_SUFFIXES
 from docsbot.model.tree import Tree
+from docsbot.sync.numbers import _HISTORY
 
 # A word such as `main` is a release's name only as a part of an address.
 _NAME = re.compile(
@@ -17,7 +18,7 @@ _NAME = re.compile(
     r"|(?<=/)(?:dev|master|main|latest|stable|next|nightly|current)(?![\w.-])",
     re.ASCII,
 )
-_CONTEXT = re.compile(r"(?:/[\w.-]+){1,2}/$|(?:[\w-]+|\S{1,2})\W{0,2}$", re.ASCII)
+_CONTEXT = re.compile(r"(?:(?<!/)/)?[\w.-]++(?:/[\w.-]++)*+/$|(?:[\w-]+|\S{1,2})\W{0,2}$", re.ASCII)
 _LONGEST_CONTEXT = 80
 _FEWEST_PAGES = 3
 _USUAL = 0.8
@@ -58,6 +59,25 @@ def target_names(before: str, after: str, theirs: str, source: Tree, target: Tre
     known |= _readings_elsewhere(unseen, source, target) if unseen else {}
     usual = {mention: name for mention, names in known.items() if (name := _usual(names))}
     return {mention: name for mention, name in usual.items() if name != mention.name}
+
+
+def doubtful_name(before: str, after: str, names: Mapping[ReleaseName, str]) -> ReleaseName | None:
+    """One of `names` that the edit writes anew, and that may there mean just what it says.
+
+    That is so where the line tells what happened in a release or has the target's name too. It is also so for a bare
+    number, as in `Python 3.11`, unless an address shows that it is the release.
+    """
+    old, new = (Counter(text.split("\n")) for text in (before, after))
+    added = Counter(_mentions((new - old).elements())) - Counter(_mentions((old - new).elements()))
+    in_addresses = {mention.name.lstrip("v") for mention in names if mention.is_address}
+    for line in new - old:
+        mentions = list(_mentions([line]))
+        for mention in (each for each in mentions if each in names and each in added):
+            is_bare = re.fullmatch(r"\d+\.\d+", mention.name) and mention.name not in in_addresses
+            is_a_fact = not mention.is_address and (is_bare or re.search(_HISTORY, line))
+            if is_a_fact or any(each.name == names[mention] for each in mentions):
+                return mention
+    return None
 
 
 def with_names(text: str, names: Mapping[ReleaseName, str]) -> str:

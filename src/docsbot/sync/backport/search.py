@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import chain
 from posixpath import basename, dirname, splitext
 
 from docsbot.git import Commit
@@ -13,6 +14,7 @@ from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import is_text, join
 from docsbot.pages.blocks import Block, entry_key
 from docsbot.pages.entries import Entry
+from docsbot.pages.markup import plain
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import likeness
 from docsbot.site.renames import are_alike, page_likeness
@@ -62,6 +64,13 @@ class PageSearch:
         others = filter(is_text, self._candidates(path, version, same_name=True))
         scored = [(likeness(text, self._text(other)), other) for other in others if self._is_new(other)]
         return max(scored)[1] if text and scored and max(scored)[0] >= _SAME_WORDS else None
+
+    def arrived(self, page: Page, path: str) -> str | None:
+        """Where the target already has a page that the change adds at `path`."""
+        others = filter(self._is_new, self._candidates(path, UNVERSIONED, same_name=True))
+        pages = ((other, read_page(self.target, other)) for other in others)
+        twins = (other for other, theirs in pages if theirs and are_alike(page, theirs) and same_title(page, theirs))
+        return next(twins, None)
 
     def directory(self, directory: str) -> str:
         """Where the files of a directory went, which is where a new one belongs."""
@@ -150,7 +159,9 @@ class PageSearch:
         for other in others:
             if other != path and (theirs := read_page(self.target, other)):
                 alike = page_likeness(page, theirs)
-                score = alike + _SAME_NAME * ((_stem(other) == _stem(path)) + (_title(page) == _title(theirs) != ""))
+                score = alike + _SAME_NAME * (
+                    (_stem(other) == _stem(path)) + (_title(page) == _title(theirs) != frozenset())
+                )
                 own = self._counterpart(other, path) if score >= _SAME_PAGE else None
                 if score >= _SAME_PAGE and not (own and page_likeness(own, theirs) >= alike):
                     scores[other] = score
@@ -184,8 +195,16 @@ def read_page(tree: VersionedTree, path: str) -> Page | None:
 
 
 def is_part(one: Page, other: Page) -> bool:
-    """Whether one page was cut from the other."""
-    return max(_share(one.blocks, other), _share(other.blocks, one)) >= _SAME_PASSAGE
+    """Whether one page was cut from the other, which then has its title as a heading."""
+    return any(
+        _share(part.blocks, whole) >= _SAME_PASSAGE and (same_title(part, whole) or _title(part) in _headings(whole))
+        for part, whole in ((one, other), (other, one))
+    )
+
+
+def same_title(one: Page, other: Page) -> bool:
+    """Pages on two subjects can share all of their text but that. A title may gain or lose words."""
+    return _title(one) <= _title(other) or _title(other) <= _title(one)
 
 
 def _share(blocks: Sequence[Block], page: Page) -> float:
@@ -207,5 +226,13 @@ def _stem(path: str) -> str:
     return splitext(basename(path))[0]
 
 
-def _title(page: Page) -> str:
-    return page.blocks[page.heading_indexes[0]].key.lstrip("#") if page.heading_indexes else ""
+def _title(page: Page) -> frozenset[str]:
+    return next(_headings(page), frozenset())
+
+
+def _headings(page: Page) -> Iterator[frozenset[str]]:
+    """The words of the title in the front matter, and then of each heading. In Chinese, each character is one."""
+    front_matter = re.match(r"(?s)(---|\+\+\+)\n(.*?)\n\1", page.text)
+    titles = re.findall(r"(?m)^title *+[:=](.*)", front_matter[2]) if front_matter else []
+    headings = chain(titles, (page.blocks[index].text for index in page.heading_indexes))
+    return (frozenset(re.findall(r"[a-z0-9]+|[^\W_]", plain(heading).casefold())) for heading in headings)

@@ -64,7 +64,7 @@ def split_edits(old: Page, new: Page, copy: Page | None, search: PageSearch, pat
             # Without the page's own copy, only a page cut from it can be trusted to be about the same thing.
             found = [passage[0]] if passage and (copy or is_part(old, passage[1])) else []
             if not (found or copy or lead):
-                lead = search.new_page_with(old.blocks[line].text, path, version)
+                lead = passage[0] if passage else search.new_page_with(old.blocks[line].text, path, version)
         if found:
             steps[found[0]] += edit.steps
         else:
