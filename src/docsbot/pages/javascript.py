@@ -6,6 +6,8 @@ import tree_sitter
 import tree_sitter_typescript
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
+
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "await_expression")
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 # Constants that name each other can describe far more data than their file holds.
@@ -27,6 +29,7 @@ class Expression(Struct, frozen=True):
         return [member.data() for member in self.value] if isinstance(self.value, list) else self.value
 
 
+@scoped_cache(16)
 def exported(text: str, *, is_json: bool = False) -> Expression | None:
     """The default export. None if there is none, or the file does not parse."""
     # In UTF-16 without surrogate pairs, an offset is twice the number of characters.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
-from posixpath import basename, dirname
+from posixpath import basename, dirname, relpath
 from urllib.parse import unquote
 
 from docsbot.git import FileChange
@@ -33,24 +33,32 @@ def retarget(text: str, source: Location, target: Location, settings: Settings, 
     """
     if not source.path.endswith(LINKING_SUFFIXES) or not re.search(_RELATIVE, text):
         return text
-    here, there = open_site(source.tree, settings), open_site(target.tree, settings)
     # The placeholders for a version's number are no text to a parser.
-    page = here.generator(source.path).read(source.path, re.sub("[\ud800-\udfff]", "{", text))
-    addresses = []
-    for reference in page.references:
-        address = unquote(split_address(reference)[0])
-        if not address or re.match(r"[/@]|\w++:", address) or there.leads_to(reference, target.path):
-            continue
-        if not (path := here.leads_to(reference, source.path)):
-            continue
-        site, twin = there, mapped(path, source, target)
-        if twin and path in arriving:
-            site = open_site(PatchedTree(target.tree, {twin: source.tree.read(path)}), settings)
-        elif twin or target.find or path.startswith(resolved(dirname(source.path), address)):
-            twin = counterpart(path, source, target, there)
-        if twin and (new := respelled(site, target.path, reference, twin)) and new != reference.address:
-            addresses.append((reference, new))
-    return with_addresses(text, addresses) if addresses else text
+    generator = open_site(source.tree, settings).generator(source.path)
+    page = generator.read(source.path, re.sub("[\ud800-\udfff]", "{", text))
+    addresses = [(found, _retargeted(found, source, target, settings, arriving)) for found in page.references]
+    changed = [(reference, new) for reference, new in addresses if new and new != reference.address]
+    return with_addresses(text, changed) if changed else text
+
+
+def _retargeted(
+    reference: Reference, source: Location, target: Location, settings: Settings, arriving: Container[str]
+) -> str | None:
+    address = unquote(split_address(reference)[0])
+    is_relative = address and not re.match(r"[/@]|\w++:", address)
+    if not is_relative or not (path := open_site(source.tree, settings).leads_to(reference, source.path)):
+        return None
+    site, twin = open_site(target.tree, settings), mapped(path, source, target)
+    if path in arriving and target.find and not target.version:
+        twin = target.find(path)
+    if twin and path in arriving:
+        if relpath(twin, dirname(target.path) or ".") == relpath(path, dirname(source.path) or "."):
+            return None
+        site = open_site(PatchedTree(target.tree, {twin: source.tree.read(path)}), settings)
+    # A translation falls back on its original, which is in another version but is no shared file.
+    elif twin or target.find or path.startswith(resolved(dirname(source.path), address)):
+        twin = counterpart(path, source, target, site)
+    return respelled(site, target.path, reference, twin) if twin and not site.leads_to(reference, target.path) else None
 
 
 def keep_whole(
