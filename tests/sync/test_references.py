@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.helpers.branches import INSTALL, PAGES, backport
 from tests.helpers.sample_sites import in_each
 
 NEXT, OLD = "docs", "versioned_docs/version-1.0"
@@ -71,3 +72,10 @@ def test_a_page_that_would_leave_a_reference_dead_is_declined(repo, base, change
     done = sync(repo, base, in_each([NEXT], change))
     assert (done.returncode, repo.git("status", "--porcelain")) == (1, "")
     assert named in done.stdout + done.stderr
+
+
+def test_a_backported_image_is_linked_from_where_the_target_keeps_the_page(repo):
+    moved, page = "docs/guide/start/install.md", PAGES[INSTALL]
+    change = {INSTALL: page + "\n![b](img/b.png)\n", "docs/img/b.png": b"\0b"}
+    assert backport(repo, PAGES, change, {INSTALL: None, moved: page}).returncode == 0
+    assert repo.read(moved) == page + "\n![b](../../img/b.png)\n"

@@ -120,7 +120,7 @@ class Losses:
         pages = set()
         for path, _, line in scope.grep(tree, self._pattern()):
             if line not in addresses:
-                found = re.findall(r"""[^\s()<>\[\]"'`=]++""", line)
+                found = re.findall(r"""[^\s()<>\[\]"'`=]++""", line) if self._names or "#" in line else []
                 addresses[line] = [address for address in found if address.strip(".") and self.may_concern(address)]
             if addresses[line] and path not in pages:
                 # Other versions have pages of the same names, and their links mean those unless they lead out.
@@ -133,10 +133,9 @@ class Losses:
     def _pattern(self) -> str:
         if len(self._names) + len(self._anchored_names) > _MOST_ALTERNATIVES:
             return _LINE_WITH_REFERENCE if self._names else _LINE_WITH_FRAGMENT
-        anchored = [f"{name}[^ #]*#" for name in _spellings(self._anchored_names)]
-        return "|".join(
-            [*_spellings(self._names), *anchored, *([r"\./?#"] if any(map(is_index, self.reshaped)) else [])]
-        )
+        # Git finds a plain word much faster than any expression, so the `#` is looked for afterwards.
+        by_dots = [r"\./?#"] if any(map(is_index, self.reshaped)) else []
+        return "|".join([*_spellings(self._names | self._anchored_names), *by_dots])
 
 
 def is_index(path: str) -> bool:

@@ -22,8 +22,8 @@ from docsbot.sync.references_transfer import Location, Transfer, counterpart, ma
 __all__ = ["Location", "Transfer", "keep_whole", "retarget"]
 
 _RELATIVE = r"""\.\./|\]\((?!https?:|#)|\]: ++(?!https?:)|["']\./|:doc:|\{\{[<%] *+(?:rel)?ref"""
-_WOULD_BE_DEAD = Message("{address} would lead nowhere there.", "{address} 在该处会成为无效引用。")
-_IN_USE = Message("{page} still uses it, as {address}.", "{page} 仍在通过 {address} 使用它。")
+_WOULD_BE_DEAD = Message("{address} would lead nowhere there.", "{address} 在该页面中会失效。")
+_IN_USE = Message("{page} still uses it, as {address}.", "{page} 仍通过 {address} 引用该文件。")
 
 
 def retarget(text: str, source: Location, target: Location, settings: Settings, arriving: Container[str] = ()) -> str:
