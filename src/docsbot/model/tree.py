@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from docsbot.model.cache import scoped_cache
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import join, matches
 
@@ -57,6 +58,7 @@ class Tree(ABC):
         """For an image or any other file that is only compared and copied, and so may have any size."""
         return self.read(path)
 
+    @scoped_cache(32)  # Several rules read the pages of a small change.
     def text(self, path: str) -> str | None:
         """The file as `decode` reads it, or None when nothing is there."""
         content = self.read(path)

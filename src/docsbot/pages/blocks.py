@@ -16,6 +16,8 @@ from docsbot.pages.vocabulary import Vocabulary
 
 BlockKind = Literal["prose", "heading", "header", "row", "section", "member", "closer"]
 
+MOST_BLOCKS_CACHED = 50_000
+"""Copies of a page share most of their blocks. This holds both sides of a rewrite of every entry of a large site."""
 ENTRY_KINDS = ("row", "section", "member")
 LABEL = re.compile(r"\n *+\*\*([^*\n]{1,60}?)(?:[：:]\*\*|\*\* ?[：:])")
 
@@ -76,7 +78,7 @@ def _parts(text: str, start: int) -> Iterator[str]:
         start, index = ends[index], index + 1
 
 
-@scoped_cache(8192)
+@scoped_cache(MOST_BLOCKS_CACHED)
 def _cut_part(part: str, vocabulary: Vocabulary) -> Cut:
     member = f"| *(?:{vocabulary.settings.member})" if vocabulary.settings.member else ""
     titles = [at for at in line_starts(rf"{_HEADING}{member}", part) if at]
@@ -123,7 +125,7 @@ def name_in(text: str) -> str:
     return name[0] if name and (re.search(r"\.[A-Za-z_]", name[0]) or seen[name.end() :].startswith("(")) else seen
 
 
-@scoped_cache(8192)
+@scoped_cache(MOST_BLOCKS_CACHED)
 def _cut_stretch(stretch: str, owner: str, has_members: bool, vocabulary: Vocabulary) -> Cut:
     """Cut the text from one title to the next."""
     visible = masked(stretch)
@@ -235,7 +237,7 @@ def _above(stretch: str, table_start: int) -> str:
     return stretch[max(table_start - 2000, 0) : table_start]
 
 
-@scoped_cache(8192)
+@scoped_cache(MOST_BLOCKS_CACHED)
 def row_block(text: str, columns: tuple[str, ...], syntax: Syntax, given: tuple[tuple[str, str], ...]) -> Block:
     """A row that names no API is prose, and so is a bold title that has no status."""
     values = cell_values(text, syntax)

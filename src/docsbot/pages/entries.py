@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docsbot.model.cache import scoped_cache
-from docsbot.pages.blocks import LABEL, Block, title_name
+from docsbot.pages.blocks import LABEL, MOST_BLOCKS_CACHED, Block, title_name
 from docsbot.pages.markup import LINK, masked, plain
 from docsbot.pages.rows import Field as Field
 from docsbot.pages.rows import as_markdown, redrawn, split_cells, unwrapped
@@ -62,6 +63,12 @@ def note_items(notes: str) -> tuple[str, ...]:
 
 
 def read_entry(block: Block, line: int, vocabulary: Vocabulary) -> Entry:
+    entry = _entry_at_top(block, vocabulary)
+    return replace(entry, line=line, end_line=line + entry.end_line)
+
+
+@scoped_cache(MOST_BLOCKS_CACHED)
+def _entry_at_top(block: Block, vocabulary: Vocabulary) -> Entry:
     values = field_values(block, vocabulary)
     link = LINK.search(values.get("link") or values.get("api", ""))
     notes = "" if values.get("notes") == "-" else values.get("notes", "")
@@ -70,8 +77,8 @@ def read_entry(block: Block, line: int, vocabulary: Vocabulary) -> Entry:
     return Entry(
         name=block.name,
         qualified_name=f"{block.owner}.{title}" if block.owner else title,
-        line=line,
-        end_line=line + block.text.count("\n"),
+        line=0,
+        end_line=block.text.count("\n"),
         layout=layout_of(block, vocabulary),
         support=status.support,
         limits=status.limits,
@@ -118,7 +125,7 @@ def read_status(values: Mapping[str, str], vocabulary: Vocabulary) -> SupportSta
     )
 
 
-@scoped_cache(8192)
+@scoped_cache(MOST_BLOCKS_CACHED)
 def split_fields(block: Block, vocabulary: Vocabulary) -> Mapping[str, Field]:
     """The fields by role, in the order in which they are written."""
     return _cells(block) if block.kind == "row" else _labelled(block, vocabulary)

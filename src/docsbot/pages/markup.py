@@ -115,6 +115,8 @@ def plain(text: str) -> str:
 
 def label_text(text: str) -> str:
     """What a reader sees of a header cell or of a name, on one line and without its footnote."""
+    if text.isidentifier():
+        return text
     text = re.sub(rf"{SUPERSCRIPT}|{COMMENT}|\[\^[^\][]*+\]| ?\[[#*0-9][\w-]*+\]_|[†‡¹²³⁰⁴-⁹]{{1,3}}$", "", text)
     return " ".join(plain(re.sub(r"\[([^\][]++)\]\[[^\][]*+\]", r"\1", re.sub("<br ?/?>", " ", text))).split())
 

@@ -66,7 +66,8 @@ def _page_violations(page: DocsPage, rules: Sequence[Rule], settings: Settings) 
     rest = [rule for rule in rules if "fatal" not in rule.tags]
     violations = run(rest)
     edited = {edit.line for _, found in violations for edit in found.edits}
-    if page.other and edited and not edited <= page.reworded:
+    has_notes = any(rule.severity == "note" and isinstance(page, rule.scope) for rule in rest)
+    if page.other and has_notes and edited and not edited <= page.reworded:
         # Applying a suggestion rewords its line, so the line's other notes have to be in that suggestion already.
         page = page.with_reworded(edited)
         violations = run(rest)
@@ -77,7 +78,7 @@ def _introduced(rule: Rule, page: DocsPage) -> Iterator[Violation]:
     """The violations that the page did not have before, and the notes on lines that the change reworded."""
     violations = list(rule.check(page))
     old = Counter(map(_identity, rule.check(page.other) if violations and isinstance(page.other, rule.scope) else ()))
-    if old:
+    if any(0 < old[identity] < count for identity, count in Counter(map(_identity, violations)).items()):
         # Of several alike, those on untouched lines are the old ones.
         violations.sort(key=lambda found: found.line in page.own_lines)
     for found in violations:
