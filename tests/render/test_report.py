@@ -38,6 +38,15 @@ def test_a_lagging_change_opens_with_the_verdict_and_the_next_step(repo):
     assert next_step.startswith("Comment `/docsbot sync-versions`")
 
 
+def test_the_terminal_asks_once_for_the_tests_of_many_claims(repo):
+    names = ["torch.abs", "torch.cos", "torch.sin"]
+    propose(repo, table(*(row(name, "否") for name in names)), copies(table(*map(row, names))))
+    text = shown(repo, "text")
+    assert text.count("[evidence/unverified]") == 1
+    assert "(torch.cos)" in text
+    assert "(torch.sin)" in text
+
+
 def test_the_comment_shows_each_waiver(repo, tmp_path):
     propose(repo, PAGE, FLIPPED)
     (tmp_path / "text").write_text("/docsbot skip-versions 2.7.1 2.9.0 torch.abs -- no kernel there")

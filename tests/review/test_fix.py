@@ -94,7 +94,7 @@ def test_fix_fails_while_errors_are_left(repo):
     repo.propose(FULL_SITE, {GUIDE: "共2个，见 :ref:`nowhere`。\n"})
     done = repo.docsbot("fix", "--base", "main")
     assert (done.returncode, repo.read(GUIDE)) == (1, "共 2 个，见 :ref:`nowhere`。\n")
-    assert "Left to fix by hand: 1." in done.stdout
+    assert "Findings left: 1." in done.stdout
 
 
 def test_references_do_not_follow_a_label_that_was_miscopied(repo):

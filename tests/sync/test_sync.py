@@ -207,6 +207,14 @@ def test_a_dry_run_prints_the_edits_and_writes_nothing(repo):
     assert changed_by_sync(repo) == []
 
 
+def test_a_dry_run_shows_of_a_renamed_page_only_what_changes(repo):
+    rows = [row(f"torch.op{number}") for number in range(9)]
+    propose(repo, table(ABS, *rows), {path(NEWEST): None} | copies(table(row("torch.abs"), *rows), NEWEST, "ops.md"))
+    shown = sync(repo, "--dry-run").stdout
+    assert "+" + at(OLDEST, row("torch.abs")) in shown
+    assert "torch.op1" not in shown
+
+
 def test_an_entry_moves_between_pages_only_where_nothing_is_lost(repo):
     other = row("torch.fft.fft")
     base = copies(PAGE) | copies(table(other), page="fft.md") | copies(PAGE.replace("fp16", "int8"), OLDEST)

@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         settings = read_settings(options, tree if tree.kind(SETTINGS_FILE) else change.head)
         result = backport(change, tree, CheckedOutCommit(repository, "HEAD"), settings)
         if options.dry_run:
-            print(*changed_lines(result.patch.files, tree), sep="")
+            print(*changed_lines(result.patch, tree), sep="")
         else:
             tree.write(result.patch.files)
         print(render_backport(result, change, settings.language, written=not options.dry_run))

@@ -15,8 +15,8 @@ FIXED = Message("{path}: {count} fixed", "{path}：已修复 {count} 处")
 WOULD_FIX = Message("{path}: {count} would be fixed", "{path}：可修复 {count} 处")
 NOTHING = Message("There is no suggestion to apply.", "没有可应用的修改建议。")
 LEFT = Message(
-    "Left to fix by hand: {count}. `docsbot check` lists them.",
-    "还有 {count} 处需要手动修改，可运行 `docsbot check` 查看。",
+    "Findings left: {count}. `docsbot check` lists them.",
+    "还有 {count} 处问题，可运行 `docsbot check` 查看。",
 )
 
 

@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
         )
         assert isinstance(change.head, WorkTree)
         if options.dry_run:
-            print(*changed_lines(patch.files, change.head), sep="")
+            print(*changed_lines(patch, change.head), sep="")
         else:
             change.head.write(patch.files)
     print(render_sync(patch, settings.language, written=not options.dry_run))

@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
         settings = read_settings(options, tree)
         update = plan_update(tree, settings, runs)
         if options.dry_run:
-            print(*changed_lines(update.patch.files, tree), sep="")
+            print(*changed_lines(update.patch, tree), sep="")
         else:
             tree.write(update.patch.files)
     print(render_update(update, settings.language, written=not options.dry_run))

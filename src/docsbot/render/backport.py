@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from docsbot.git import Change
 from docsbot.model.messages import Language, Message, Text, as_text, shortened
+from docsbot.model.patch import Patch
 from docsbot.model.paths import is_text
 from docsbot.render.markdown import fenced, folded, paragraphs
 from docsbot.render.sync import BY_HAND, LOOK, UNTESTED, listed, patch_sections, plain_list
@@ -54,6 +55,7 @@ def _omissions(plan: Backport) -> list[tuple[Message, Sequence[Text]]]:
 def _edits_left(plan: Backport, change: Change, language: Language, most: int) -> str:
     """The source's own edits to the pages that are left. A page that it adds, renames or deletes speaks for itself."""
     edited = (path for path in plan.left if is_text(path) and change.base.kind(path) and change.head.kind(path))
-    lines = "".join(changed_lines({path: change.head.read(path) for path in edited}, change.base)).splitlines()
+    edits = Patch(files={path: change.head.read(path) for path in edited})
+    lines = "".join(changed_lines(edits, change.base)).splitlines()
     rest = [_CUT.format(language, count=len(lines) - most)] if len(lines) > most else []
     return "\n".join([*(shortened(line, _LONGEST_LINE) for line in lines[:most]), *rest])

@@ -9,7 +9,7 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message
 from docsbot.model.report import Report
 from docsbot.pages.markup import width
-from docsbot.render.causes import grouped
+from docsbot.render.causes import Group, causes
 from docsbot.render.claims import Table, edit_table, grid_table, mapping_table, next_steps, notices, some
 from docsbot.render.verdict import headline
 
@@ -42,12 +42,15 @@ def render_terminal(report: Report, *, colour: bool) -> str:
         list(table_lines(table(report), report)) for table in (edit_table, mapping_table, grid_table)
     ]
     listed: list[str] = []
-    for group in grouped(report.findings):
+    for group in _said_once(report.findings):
         first = group[0]
         message = printable(first.message.render(language))
         lines = [f"{paint('bold', _place(first))}: {paint(first.severity, first.severity)}: {message}"]
         lines[0] += " " + paint("faint", f"[{first.rule}]")
-        lines += [f"  {place}" for place in list(dict.fromkeys(map(_place, group)))[1:]]
+        others = (
+            _place(each) + (f" ({printable(each.api)})" if each.api and each.api != first.api else "") for each in group
+        )
+        lines += [f"  {place}" for place in list(dict.fromkeys(others))[1:]]
         if first.suggestion is not None:
             lines += [paint("new", f"  + {printable(line)}") for line in first.suggestion.split("\n")]
         listed += lines
@@ -75,6 +78,12 @@ def table_lines(table: Table, report: Report) -> Iterator[str]:
         yield "  ".join(cell + " " * (widest - width(cell)) for cell, widest in zip(row, widths, strict=True)).rstrip()
     if len(rows) > _MOST_ROWS:
         yield _MORE_ROWS.format(report.language, count=len(rows) - _MOST_ROWS)
+
+
+def _said_once(findings: Sequence[Finding]) -> Iterator[Group]:
+    """Untested claims differ only in their API, which the table above details. Other findings each need their words."""
+    for cause in causes(findings):
+        yield from [[each for group in cause for each in group]] if "untested" in cause[0][0].tags else cause
 
 
 def _place(finding: Finding) -> str:

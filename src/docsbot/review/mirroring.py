@@ -42,10 +42,7 @@ _WHAT = {
         "新增的 {api} 未出现在 {versions} 中。这些版本有这个 API 吗？",
     ),
     "prose": Message("The edit to {page} is missing in {versions}.", "{page} 的修改还没有同步到 {versions}。"),
-    "added page": Message(
-        "{page} is new here and missing in {versions}. Does it apply there?",
-        "新增的 {page} 在 {versions} 中不存在。这些版本需要它吗？",
-    ),
+    "added page": Message("{page} is new here and missing in {versions}.", "新增的 {page} 在 {versions} 中不存在。"),
     "removed page": Message(
         "{page} is deleted here but still in {versions}.", "{page} 已在此删除，但 {versions} 中仍然保留。"
     ),
