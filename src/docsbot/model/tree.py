@@ -58,7 +58,7 @@ class Tree(ABC):
         """For an image or any other file that is only compared and copied, and so may have any size."""
         return self.read(path)
 
-    @scoped_cache(32)  # Several rules read the pages of a small change.
+    @scoped_cache(512)  # Several rules read the pages of a change.
     def text(self, path: str) -> str | None:
         """The file as `decode` reads it, or None when nothing is there."""
         content = self.read(path)

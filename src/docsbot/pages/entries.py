@@ -98,7 +98,8 @@ def layout_of(block: Block, vocabulary: Vocabulary) -> Layout:
     return "status table" if status and "|" in status.value else "status line"
 
 
-def field_values(block: Block, vocabulary: Vocabulary) -> dict[str, str]:
+@scoped_cache(MOST_BLOCKS_CACHED)
+def field_values(block: Block, vocabulary: Vocabulary) -> Mapping[str, str]:
     """What each field says, whatever the syntax of its table."""
     fields = split_fields(block, vocabulary)
     values = {role: as_markdown(field.value, block.syntax) for role, field in fields.items()}

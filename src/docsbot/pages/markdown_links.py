@@ -15,15 +15,18 @@ _DESTINATION = r"\s*+(?:<([^<>\n]*+)>|((?:\\.|[^\s()]|\([^\s()]*+\))++))"
 _DEFINITION = rf"(?m)^[ \t>]*+(?:[-*+] ++)?\[((?:\\.|[^\[\]\\])++)\]:{_DESTINATION}"
 _TAG = r"(?s)<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*+)((?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+)>"
 _ATTRIBUTE = r"""(?i)\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'{>]++))"""
-_PLAIN_TABLE = r"\n\n(?:\|(?!.*?(?:[\[=]|://|-->)).*+\n)++(?=\n)"
+# A line of a table, paragraph, list or `div` at the margin, with no sign that could link, name or close anything.
+_PLAIN_START = r'(?:\||\*\*|(?:- )?(?:[^\W\d_]|`(?!`))|</div>|<div(?: style="[^"=\n]*+")?>)'
+_PLAIN_LINE = rf"{_PLAIN_START}(?:[^\n\[=:<-]++|:(?!//)|-++(?!>)|<(?!(?i:/pre|/s|/textarea|!--)))*+\n"
+_PLAIN_BLOCKS = rf"\n\n(?:(?:{_PLAIN_LINE})++\n(?=\S))++"
 _LINKING_TAGS = ("a", "img", "source", "video", "audio", "Link")
 
 
 def read_markdown(text: str, prepared: str | None = None) -> Hypertext:
     """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved."""
     source = blotted(FRONT_MATTER, text if prepared is None else prepared)
-    # Tables are most of the parser's work, and one without a link or an attribute has nothing to give.
-    source = re.sub(_PLAIN_TABLE, lambda table: "\n" * table[0].count("\n"), source)
+    # Such blocks are most of the parser's work, and have nothing to give.
+    source = re.sub(_PLAIN_BLOCKS, lambda block: "\n" * block[0].count("\n"), source)
     reader = _PageReader(text, source)
     page = reader.read()
     if not reader.overindented:

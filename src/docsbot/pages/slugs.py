@@ -49,4 +49,5 @@ def heading_anchors(
 
 
 def _keeping(text: str, categories: tuple[str, ...]) -> str:
-    return "".join(c for c in text.lower() if c in " -_" or category(c).startswith(categories)).replace(" ", "-")
+    kept = re.sub(r"[^a-z0-9 _-]", lambda found: found[0] * category(found[0]).startswith(categories), text.lower())
+    return kept.replace(" ", "-")

@@ -63,7 +63,6 @@ class SiteChange:
         """Pages from which every reference may lead elsewhere."""
         self._old_wordings = cache(lambda page: set(map(_wording, before.hypertext(page).references)))
         self._losses = Losses()
-        self._lost_anchors: dict[str, set[str]] = {}
 
     def broken(self, scope: PageScope) -> Iterator[DeadReference]:
         files = self._files.values()
@@ -81,6 +80,7 @@ class SiteChange:
 
     def _study(self, file: FileChange, scope: PageScope) -> None:
         path, old_path = file.path, file.old_path
+        self._losses.urls.update(_urls(self.after, path), _urls(self.before, old_path or path))
         if old_path and file.status != "modified":
             self._vacate(old_path)
         if file.status == "deleted":
@@ -97,7 +97,7 @@ class SiteChange:
             return
         old, new = self.before.tree.text_or_empty(path), self.after.tree.text_or_empty(path)
         lines = None if path.endswith(".rst") else LineChange(old, new)
-        if not lines or lines.may_add_references() or self._names_own_site(lines.added, path):
+        if not lines or lines.may_add_references() or any(url in lines.added for url in _urls(self.after, path)):
             self._edited.add(path)
         if not lines or lines.may_lose_anchors():
             self._compare_anchors(path, path)
@@ -122,16 +122,13 @@ class SiteChange:
             yield dirname(path)
 
     def _compare_anchors(self, old_path: str, path: str) -> None:
-        if lost := set(self.before.anchors(old_path).names).difference(self.after.anchors(path).names):
-            self._losses.add_anchors(path, self._names(old_path), lost)
-            self._lost_anchors[path] = lost
+        def lost() -> set[str]:
+            return set(self.before.anchors(old_path).names).difference(self.after.anchors(path).names)
+
+        self._losses.add_anchors(path, self._names(old_path), lost)
         # Sphinx refers to a label by its name alone.
         if self.after.generator(path).has_labels:
             self._losses.add_names(set(self.before.hypertext(old_path).ids).difference(self.after.hypertext(path).ids))
-
-    def _names_own_site(self, text: str, path: str) -> bool:
-        urls = map(self.after.url, self.after.generators_around(path)) if "//" in text else ()
-        return any(url and url.partition("//")[2].removeprefix("www.") in text for url in urls)
 
     def _moves_pages(self, path: str) -> bool:
         if not may_configure(path):
@@ -151,17 +148,20 @@ class SiteChange:
 
     def _follow_partials(self, scope: PageScope) -> None:
         """A page shows the headings of a partial as its own, and so loses them with it."""
-        partials = [path for path in self._lost_anchors if self.after.generator(path).is_partial(path)]
+        reshaped = dict(self._losses.reshaped)
+        partials = [path for path, lost in reshaped.items() if self.after.generator(path).is_partial(path) and lost()]
         includes = Losses()
         includes.vacated.update(partials)
         includes.add_names(map(without_suffix, partials))
         for page in includes.mentioning(self.after.tree, scope):
             for partial in set(partials).intersection(self.after.included(page)):
-                self._losses.add_anchors(page, self._names(page), self._lost_anchors[partial])
+                self._losses.add_anchors(page, self._names(page), reshaped[partial])
 
     def _broken_in(self, page: str, scope: PageScope) -> Iterator[DeadReference]:
         old_page = self._files[page].old_path if page in self._files else page
         references = [found for found in self.after.hypertext(page).references if scope.checks(page, found)]
+        if not _urls(self.after, page):
+            references = [reference for reference in references if not reference.address.startswith("https://")]
         if page not in self._moved:
             references = [reference for reference in references if self._is_suspect(reference, old_page)]
         self.after.tree.prefetch(_likely_pages(page, references))
@@ -198,6 +198,11 @@ class SiteChange:
             not dead.lacks_anchor
             or self.after.anchors(dead.destination.path).macros <= self.before.anchors(dead.led_to).macros
         )
+
+
+def _urls(site: Site, path: str) -> list[str]:
+    """What every published address of the file holds."""
+    return [url.rpartition("//")[2].removeprefix("www.") for url in map(site.url, site.generators_around(path)) if url]
 
 
 def _with_menus(site: Site, pages: Sequence[str]) -> list[str]:

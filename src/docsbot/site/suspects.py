@@ -1,7 +1,9 @@
 """Narrowing down, without parsing a page, which references a change can have broken."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from posixpath import basename, dirname
 from urllib.parse import quote, unquote
 
@@ -20,6 +22,9 @@ _HIDING_MARKS = ("```", "~~~", "/*", "*/", "<!--", "-->")
 _LINE_WITH_REFERENCE = r"\][(:]|=|import|require|ref|::|`"
 _LINE_WITH_FRAGMENT = "[^ (#]#[^ #]"
 _MOST_ALTERNATIVES = 24
+
+LostAnchors = Callable[[], set[str]]
+"""Says which anchors a page lost. That takes parsing it twice, so it is asked only when the answer matters."""
 
 
 class LineChange:
@@ -86,39 +91,51 @@ class Losses:
     def __init__(self) -> None:
         self.vacated: set[str] = set()
         """Files that no longer answer to some name or route."""
-        self.reshaped: set[str] = set()
-        """Pages that lost an anchor."""
+        self.reshaped: dict[str, LostAnchors] = {}
+        """Pages that may have lost an anchor."""
+        self.urls: set[str] = set()
+        """Where those files are published, without the scheme."""
         self._names: set[str] = set()
-        self._anchored_names: set[str] = set()
-        self._anchors: set[str] = set()
+        self._page_names: dict[str, set[str]] = {}
+        self._pages_named: defaultdict[str, set[str]] = defaultdict(set)
+        self._anchor_words = cache(lambda page: set(map(str.lower, _keywords(self.reshaped[page]()))))
 
     def add_names(self, names: Iterable[str]) -> None:
         for name in _keywords(names):
             self._names.update((name, name.lower()))
 
-    def add_anchors(self, page: str, names: Iterable[str], anchors: Iterable[str]) -> None:
+    def add_anchors(self, page: str, names: Iterable[str], lost: LostAnchors) -> None:
         """`names` are those of the page."""
-        self.reshaped.add(page)
-        self._anchored_names.update(_keywords(names))
-        self._anchors.update(map(str.lower, _keywords(anchors)))
+        earlier = self.reshaped.get(page)
+        self.reshaped[page] = (lambda: earlier() | lost()) if earlier else lost
+        self._page_names.setdefault(page, set()).update(_keywords(names))
+        for name in (*self._page_names[page], *[""] * is_index(page)):
+            self._pages_named[name.lower()].add(page)
 
     def may_concern(self, address: str) -> bool:
+        if "://" in address and not any(url in address for url in self.urls):
+            return False
         path, _, fragment = address.partition("#")
-        if not self._anchors.isdisjoint(_words(fragment)):
-            return True
         # An index page can be reached by dots and slashes alone.
-        return bool(self._names) and (not path.strip("./") or not _words(path).isdisjoint(self._names))
+        words = _words(path) or {""}
+        if self._names and ("" in words or not words.isdisjoint(self._names)):
+            return True
+        pages = (page for word in self._pages_named.keys() & words for page in self._pages_named[word])
+        return bool(fragment) and any(not self._anchor_words(page).isdisjoint(_words(fragment)) for page in pages)
 
     def mentioning(self, tree: Tree, scope: PageScope) -> set[str]:
         """The pages that may refer to any of it. One search finds them, so that no other page is read."""
-        if not self._names and not self._anchors:
+        # Parsing a few pages is cheaper than the search. Of many, only those that something links to are parsed.
+        is_few = len(self.reshaped) <= _MOST_ALTERNATIVES
+        reshaped = [page for page, lost in self.reshaped.items() if not is_few or lost()]
+        if not self._names and not reshaped:
             return set()
-        versions = {scope.version_of(path) for path in (*self.vacated, *self.reshaped)}
+        versions = {scope.version_of(path) for path in (*self.vacated, *reshaped)}
         numbers = {version.number if version else None for version in versions}
         ways_in = [f"/{basename(version.directory)}/" for version in versions if version]
         addresses: dict[str, list[str]] = {}
         pages = set()
-        for path, _, line in scope.grep(tree, self._pattern()):
+        for path, _, line in scope.grep(tree, self._pattern(reshaped)):
             if line not in addresses:
                 found = re.findall(r"""[^\s()<>\[\]"'`=]++""", line) if self._names or "#" in line else []
                 addresses[line] = [address for address in found if address.strip(".") and self.may_concern(address)]
@@ -130,12 +147,15 @@ class Losses:
                     pages.add(path)
         return pages
 
-    def _pattern(self) -> str:
-        if len(self._names) + len(self._anchored_names) > _MOST_ALTERNATIVES:
-            return _LINE_WITH_REFERENCE if self._names else _LINE_WITH_FRAGMENT
+    def _pattern(self, reshaped: Sequence[str]) -> str:
+        if len(self._names) > _MOST_ALTERNATIVES:
+            return _LINE_WITH_REFERENCE
+        names = self._names.union(*(self._page_names[page] for page in reshaped))
+        if len(names) > _MOST_ALTERNATIVES:
+            return "|".join([*_spellings(self._names), _LINE_WITH_FRAGMENT])
         # Git finds a plain word much faster than any expression, so the `#` is looked for afterwards.
-        by_dots = [r"\./?#"] if any(map(is_index, self.reshaped)) else []
-        return "|".join([*_spellings(self._names | self._anchored_names), *by_dots])
+        by_dots = [r"\./?#"] if any(map(is_index, reshaped)) else []
+        return "|".join([*_spellings(names), *by_dots])
 
 
 def is_index(path: str) -> bool:

@@ -80,16 +80,13 @@ def is_filler(block: Block) -> bool:
     )
 
 
-def made_word_for_word(inputs: MergeInputs, ours: Sequence[BlockHunk]) -> set[BlockHunk]:
+def made_word_for_word(inputs: MergeInputs) -> set[BlockHunk]:
     """The source's prose edits for which the target adds and drops the same words, however its lines are broken."""
-    passages = (
-        []
-        if inputs.target_before is inputs.target_after
-        else _passages(inputs.source_before, inputs.source_after, ours)
-    )
+    is_unedited = inputs.target_before is inputs.target_after
+    passages = [] if is_unedited else _passages(inputs.source_before, inputs.source_after)
     if not passages:
         return set()
-    theirs = _passages(inputs.target_before, inputs.target_after, hunks(inputs.target_before, inputs.target_after))
+    theirs = _passages(inputs.target_before, inputs.target_after)
     wanted = Counter(change for change, _ in passages)
     made = defaultdict(list)
     for change, passage in theirs:
@@ -112,7 +109,7 @@ def made_word_for_word(inputs: MergeInputs, ours: Sequence[BlockHunk]) -> set[Bl
 def rewrapped(old: Page, new: Page) -> list[list[BlockHunk]]:
     """The runs of edits to prose that move line breaks and change no word."""
     found = []
-    for _, run in _passages(old, new, hunks(old, new)):
+    for _, run in _passages(old, new):
         before, after = ([block.key for block in side] for side in _sides(old, new, run))
         if before != after and "".join(before) == "".join(after):
             found.append(run)
@@ -130,10 +127,11 @@ def _heading_above(page: Page, hunk: BlockHunk) -> str:
     return page.blocks[section.start].key if section and not (hunk.changed and page.blocks[start].name) else ""
 
 
-def _passages(old: Page, new: Page, found: Sequence[BlockHunk]) -> list[tuple[WordChange, list[BlockHunk]]]:
+@scoped_cache(128)
+def _passages(old: Page, new: Page) -> Sequence[tuple[WordChange, list[BlockHunk]]]:
     """Runs of neighbouring edits to prose, each with its change in words."""
     runs: list[list[BlockHunk]] = []
-    for hunk in found:
+    for hunk in hunks(old, new):
         if not any(block.name for side in _sides(old, new, [hunk]) for block in side):
             if not runs or runs[-1][-1].end != _start(hunk):
                 runs.append([])

@@ -48,7 +48,7 @@ def merge_page(
 
 def _merge_hunks(inputs: MergeInputs) -> Iterator[MergeResult]:
     found = hunks(inputs.source_before, inputs.source_after)
-    made = made_word_for_word(inputs, found)
+    made = made_word_for_word(inputs)
     removals = {hunk: list(merge_removals(inputs, hunk)) for hunk in found if hunk.removed and hunk not in made}
     leaving = {step.index for results in removals.values() for result in results for step in result.steps}
     by_hunk = {}
