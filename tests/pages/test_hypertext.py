@@ -15,6 +15,7 @@ from docsbot.pages.rst_links import read_rst
 COMMON = [
     *("[a](x.md)", "![图](中/a.png)", "[b](<y z.md> 't')", r"[c](a\_b.md#c)", "[![i](i.png)](o.md)", "[d](f(1).md)"),
     *("`[e](code.md)`", "\n```\n", "\n\n", "\n", "\n\n- ", "\n\n> ", "\n\n## ", "文字 😀 ", " ", "\n\n    "),
+    *("\n\nplain\n\n", "\n\n- plain\n\n", "\n\n|a|\n|-|\n\n", "\n\n<div>\n\n", "\n\n<pre>\n\n", "\n\nend</pre>\n\n"),
 ]
 DIALECTS = [
     *(

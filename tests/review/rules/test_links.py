@@ -238,6 +238,19 @@ def test_the_same_heading_in_another_version_is_not_concerned(repo):
     assert findings(repo, site, {"docs/install.md": "# Install\n"}) == ()
 
 
+def test_links_to_the_headings_of_many_rewritten_pages_are_found(repo):
+    pages = [f"docs/part{number}/README.md" for number in range(30)]
+    links = "[a](part3/README.md#old)\n\n[b](part4/#old)\n\n[c](part5/README.md#kept)\n"
+    others = {"docs/links.md": links, "docs/part6/more.md": "[d](./#old)\n", "docs/far.md": "<https://x.org/part3#old>"}
+    base = PLAIN | others | dict.fromkeys(pages, "# Kept\n\n## Old\n")
+    found = findings(repo, base, dict.fromkeys(pages, "# Kept\n\n## New\n"))
+    assert [(each.path, each.line) for each in found] == [
+        ("docs/links.md", 1),
+        ("docs/links.md", 3),
+        ("docs/part6/more.md", 1),
+    ]
+
+
 def test_links_into_a_directory_of_many_deleted_pages_are_found(repo):
     pages = {f"docs/old/page{number}.md": f"# {number}\n" for number in range(60)}
     (found,) = findings(repo, PLAIN | pages | {"docs/a.md": "[x](old/page7.md)\n"}, dict.fromkeys(pages))
