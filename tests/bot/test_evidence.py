@@ -3,7 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from docsbot.bot.results import Handover, TooManyResultsError
+from docsbot.bot.results import Handover, TooManyResultsError, runs_in
+from docsbot.bot.state import StoredResults
+from docsbot.evidence.codec import pack_results
+from docsbot.evidence.inputs import Result
 from docsbot.forges.transport import TemporaryError
 from tests.helpers.claims import run_of
 from tests.helpers.junit import case, junit
@@ -68,6 +71,36 @@ def test_a_handed_over_failure_stands_until_the_same_test_passes(pull):
     assert shard(pull, "c:passed", "a:passed", file="retry.xml") == "failed"
     assert shard(pull, "c:passed", "b:passed", file="another.xml") == "passed"
     assert_settled(pull)
+
+
+def test_a_crash_of_a_whole_file_ends_when_a_test_in_it_runs(pull):
+    def named(*cases):
+        return verdict(pull, handover=Handover(pull.head, (run_of(*(case("torch.var", *each) for each in cases)),)))
+
+    assert named(("failed", "a.py")) == "failed"
+    assert named(("passed", "b.py::test_1"), ("skipped", "a.py::test_all[x]")) == "failed"
+    assert named(("passed", "b.py::test_1"), ("passed", "a.py::test_all[x]")) == "passed"
+
+
+def test_a_failure_in_several_dtypes_ends_when_the_test_has_passed_in_each(pull):
+    def ran(outcome, **values):
+        return verdict(pull, handover=Handover(pull.head, (run_of(case("torch.var", outcome, **values)),)))
+
+    assert ran("failed", dtype=["fp16", "fp32"]) == "failed"
+    assert ran("passed", dtype="fp16") == "failed"
+    assert ran("passed", call=["torch.var|fp16|", "torch.var|fp32|", "torch.abs|fp16|"]) == "passed"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "left"),
+    [("torch 2.9, converter v1", "torch 2.9, converter v2", ["passed"]), ("2.7.1", "2.12.0", ["failed", "passed"])],
+)
+def test_a_pass_with_a_mended_converter_ends_a_failure_but_one_on_another_release_does_not(before, after, left):
+    stored = [
+        StoredResults("head", {"a.xml": pack_results([Result("torch.var", outcome, "test", version=version)])})
+        for outcome, version in (("failed", before), ("passed", after))
+    ]
+    assert [result.outcome for run in runs_in(stored) for result in run.results] == left
 
 
 def test_a_test_that_passes_and_fails_in_one_handover_has_failed(pull):

@@ -3,6 +3,7 @@
 A result stands for its head until the same test runs again there, and a skip is no run.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
@@ -44,14 +45,14 @@ def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
     files: dict[str, list[Result]] = {}
     for record in kept:
         later = {name: unpack_results(packed) for name, packed in record.files.items()}
-        retested = _tested(result for results in later.values() for result in results)
+        rerun = _covered(result for results in later.values() for result in results)
         for name in {**files, **later}:
-            files[name] = [each for each in files.get(name, ()) if each.identity not in retested]
+            files[name] = [each for each in files.get(name, ()) if not _subjects(each) <= rerun]
             files[name] += later.get(name, ())
     return tuple(Run(name, tuple(sorted(set(results), key=astuple))) for name, results in files.items())
 
 
-def news(handover: Handover | None, conversation: Conversation, apis: Sequence[str]) -> StoredResults | None:
+def new_record(handover: Handover | None, conversation: Conversation, apis: Sequence[str]) -> StoredResults | None:
     """The record to add, if the hand-over is for this head and says something that is not yet remembered."""
     if not (handover and handover.tested == conversation.pull.head_sha):
         return None
@@ -60,7 +61,8 @@ def news(handover: Handover | None, conversation: Conversation, apis: Sequence[s
     by_name: dict[str, list[Result]] = {}
     for run in handover.runs:
         by_name.setdefault(run.name, []).extend(_about(apis, run.results))
-    failed_before = _tested(_failures(standing)) - _tested(_failures(handover.runs))
+    failed_before = set().union(*map(_subjects, _failures(standing)))
+    failed_before.difference_update(*map(_subjects, _failures(handover.runs)))
     try:
         files = {name: pack_results(_condensed(results, failed_before)) for name, results in by_name.items()}
     except DocsbotError as error:
@@ -73,8 +75,8 @@ def earlier_failures(conversation: Conversation, later: Iterable[Run]) -> tuple[
     """The workflow's remembered failures on this head, but for the tests that the later runs repeat."""
     summaries = (record for _, record in records(conversation, Summary) if record.head == conversation.pull.head_sha)
     packed = next(summaries, Summary()).failures
-    retested = _tested(result for run in later for result in run.results)
-    return tuple(result for result in (unpack_results(packed) if packed else ()) if result.identity not in retested)
+    rerun = _covered(result for run in later for result in run.results)
+    return tuple(result for result in (unpack_results(packed) if packed else ()) if not _subjects(result) <= rerun)
 
 
 def pack_failures(runs: Iterable[Run], apis: Sequence[str]) -> str:
@@ -107,7 +109,7 @@ def _condensed(results: Iterable[Result], failed_before: set[object]) -> list[Re
         statement = replace(result, test="", detail="")
         if statement not in said:
             condensed.append(result)
-        elif result.outcome == "failed" or result.identity in failed_before:
+        elif result.outcome == "failed" or not failed_before.isdisjoint(_covered([result])):
             condensed.append(replace(result, detail=""))
         said.add(statement)
     return condensed
@@ -117,5 +119,19 @@ def _failures(runs: Iterable[Run]) -> Iterator[Result]:
     return (result for run in runs for result in run.results if result.outcome == "failed")
 
 
-def _tested(results: Iterable[Result]) -> set[object]:
-    return {result.identity for result in results if result.outcome != "skipped"}
+def _subjects(result: Result) -> set[object]:
+    """Says what a result is about, with one item for each dtype, since a later run may report those apart."""
+    # A mapping is mended by changing the converter, so another list of packages is still the same place.
+    release = "" if " " in result.version else result.version
+    return {(result.api, result.test, dtype, release, result.hardware) for dtype in result.dtypes or [""]}
+
+
+def _covered(results: Iterable[Result]) -> set[object]:
+    """Collects what these results run again. A crash may be named after a whole file, which any test in it reruns."""
+    return {
+        subject
+        for result in results
+        if result.outcome != "skipped"
+        for end in re.finditer("::|$", result.test)
+        for subject in _subjects(replace(result, test=result.test[: end.start()]))
+    }

@@ -85,15 +85,15 @@ def update_pull_request(forge: Forge, number: int, options: Options | None = Non
     A failure is shown on the pull request if it can be, and then raised. Only a TemporaryError is worth retrying.
     """
     with ExitStack() as resources:
-        update = _Update(forge, number, options or Options(), resources)
+        reviewer = _Reviewer(forge, number, options or Options(), resources)
         try:
-            return update.run()
+            return reviewer.run()
         except Exception as error:
-            update.show_failure(error)
+            reviewer.show_failure(error)
             raise
 
 
-class _Update:
+class _Reviewer:
     """No write is ever sent again blindly. Whenever something is in doubt, the whole pass starts from a new reading."""
 
     def __init__(self, forge: Forge, number: int, options: Options, resources: ExitStack) -> None:
@@ -179,13 +179,13 @@ class _Update:
     def _report(self, writer: Writer, fetched: FetchedPull, resources: ExitStack) -> Report | None:
         conversation = writer.conversation
         default_name = partial(fetched.clone.remote_default_branch, self.forge.remote(conversation.pull.repository))
-        news: list[state.StoredResults] = []
+        new_records: list[state.StoredResults] = []
         self.test_failures = ""
 
         def gather(request: EvidenceRequest) -> Evidence:
-            news.extend(filter(None, [results.news(self.options.handover, conversation, request.apis)]))
+            new_records.extend(filter(None, [results.new_record(self.options.handover, conversation, request.apis)]))
             collector = EvidenceCollector(self.forge, conversation, self.settings, self.options.cache, resources)
-            runs = results.runs_in([*results.remembered(conversation), *news])
+            runs = results.runs_in([*results.remembered(conversation), *new_records])
             evidence = collector.gather(request, runs, self.options.handover)
             self.test_failures = collector.failures
             return evidence
@@ -202,12 +202,12 @@ class _Update:
         )
         report = check(fetched.change, self.settings, inputs)
         report = replace(report, notices=(*report.notices, *source.notices))
-        return None if news and self._remember(writer, news[0]) else report
+        return None if new_records and self._remember(writer, new_records[0]) else report
 
-    def _remember(self, writer: Writer, news: state.StoredResults) -> bool:
+    def _remember(self, writer: Writer, record: state.StoredResults) -> bool:
         if self.results_posted:
             raise OutdatedError("the forge does not show the stored results yet")
-        receipt = results.receipt(news, self.settings.language, self.forge.comment_limit)
+        receipt = results.receipt(record, self.settings.language, self.forge.comment_limit)
         post = partial(self.forge.post_comment, self.number, receipt)
         self.results_posted = writer.write("record the test results", post) and not writer.dry_run
         return self.results_posted

@@ -18,13 +18,14 @@ class Result(Struct, frozen=True):
     test: str
     dtypes: tuple[str, ...] = ()
     version: str = ""
+    """The release that was tested. A converter's test lists packages here instead, as in `torch 2.9, converter v3`."""
     hardware: str = ""
     detail: str = ""
     """Why it failed or was skipped, or what a pass left unchecked."""
 
     @property
     def identity(self) -> tuple[str, str, tuple[str, ...], str, str]:
-        """Equal for two runs of one test in one place."""
+        """This is equal for two runs of one test in one place."""
         return self.api, self.test, self.dtypes, self.version, self.hardware
 
 

@@ -1,4 +1,4 @@
-"""What this machine's git is, and what it can reach with no credentials."""
+"""What this machine has: its git, a checkout's version, and what it can reach with no credentials."""
 
 import re
 from pathlib import Path
@@ -12,6 +12,11 @@ OLDEST_GIT = (2, 31)
 def git_version(repository: Repository) -> tuple[int, int]:
     major, minor = map(int, re.findall(rb"\d+", repository.run("version"))[:2])
     return major, minor
+
+
+def described_head(repository: Repository) -> str:
+    """Names the commit that is checked out after the nearest tag, as `git describe` does."""
+    return repository.run("describe", "--tags", "--always").decode().strip()
 
 
 def default_hash() -> str:

@@ -61,6 +61,8 @@ def test_the_tests_are_not_given_the_forge_token(probe, monkeypatch):
 def test_a_hanging_test_is_stopped(probe):
     _, (result,), verdict = probe({"test_dsplit.py": cases_file(case(code="import time; time.sleep(600)"))}, seconds=1)
     assert (result.detail, verdict) == ("the tests did not finish within 1 s", "failed")
+    # The names that pytest would have given the cases are not known.
+    assert result.test == "tests/test_dsplit.py"
 
 
 def test_mapping_pages_cannot_be_probed_without_the_converter(repo, tmp_path):

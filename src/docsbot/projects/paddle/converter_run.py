@@ -13,6 +13,7 @@ from msgspec import structs
 from docsbot.evidence.inputs import Result
 from docsbot.evidence.junit import read_results
 from docsbot.git import Repository
+from docsbot.git.machine import described_head
 from docsbot.git.repository import GitError
 from docsbot.model.errors import DocsbotError
 from docsbot.projects.paddle.converter import TESTS, Converter
@@ -31,7 +32,7 @@ def converter_versions(checkout: Path) -> dict[str, str]:
         raise DocsbotError("running the converter's tests needs the package pytest, which is not installed")
     versions = {name: found for name in _FRAMEWORKS if (found := _installed(name))}
     try:
-        return versions | {"converter": Repository(checkout).run("describe", "--tags", "--always").decode().strip()}
+        return versions | {"converter": described_head(Repository(checkout))}
     except GitError:
         return versions
 
@@ -55,10 +56,6 @@ def _run_file(api: str, cases: Sequence[Case], checkout: Path, seconds: float) -
     # pytest names the row of a table after the API: `test_all[torch.abs]`, or `test_case_torch_abs`.
     spellings = (api, api.replace(".", "_"))
 
-    def failures(detail: str) -> Iterator[Result]:
-        """Named as passes are, since a failure stands until the same test passes."""
-        return (Result(api, "failed", f"{path}::{case.name}", detail=detail) for case in cases)
-
     # The tests write to a fixed folder below the working directory, so each run gets its own.
     with TemporaryDirectory(prefix="docsbot-probe-") as scratch, Path(scratch, "output").open("wb") as log:
         report = Path(scratch, "junit.xml")
@@ -71,14 +68,14 @@ def _run_file(api: str, cases: Sequence[Case], checkout: Path, seconds: float) -
             try:
                 status = process.wait(seconds)
             except subprocess.TimeoutExpired:
-                yield from failures(f"the tests did not finish within {seconds:g} s")
+                yield Result(api, "failed", path, detail=f"the tests did not finish within {seconds:g} s")
                 return
         if status not in (0, 1, *[_NO_TESTS_COLLECTED] * is_table) or not report.exists():
             output = Path(log.name).read_text(errors="replace")
             if missing := re.search(_MISSING_PACKAGE, output):
                 yield Result(api, "skipped", path, detail=missing[0])
             else:
-                yield from failures(f"pytest ended with status {status}: {last_line(output)}")
+                yield Result(api, "failed", path, detail=f"pytest ended with status {status}: {last_line(output)}")
             return
         results = read_results(report.read_bytes(), path, api=api)
     if is_table:
