@@ -20,7 +20,7 @@ def scheduled(forge, monkeypatch, tmp_path):
     }
     for name, value in (forge.environment | variables[forge.name]).items():
         monkeypatch.setenv(name, value)
-    return lambda: main(["action", "--no-commands"])
+    return lambda *options: main(["action", "--no-commands", *options])
 
 
 def test_a_pull_request_into_an_older_branch_is_reviewed_and_one_with_a_verdict_is_not_read(forge, scheduled):
@@ -54,6 +54,18 @@ def test_each_run_takes_the_latest_and_the_next_goes_on(forge, scheduled, monkey
     assert (first.status, second.status) == (None, "failure")
     scheduled()
     assert first.status == "failure"
+
+
+def test_an_abandoned_pull_request_is_left_alone_until_it_moves_again(forge, scheduled):
+    start(forge)
+    forge.now -= timedelta(days=40)
+    abandoned = forge.open_pull(ONE_VERSION)
+    forge.now += timedelta(days=20)
+    recent = forge.open_pull(ONE_VERSION)
+    assert scheduled("--max-idle-days", "30") == 0
+    assert (abandoned.status, abandoned.comments, recent.status) == (None, [], "failure")
+    abandoned.push({"src/main.py": "changed = True\n"})
+    assert (scheduled("--max-idle-days", "30"), abandoned.status) == (0, "failure")
 
 
 def test_broken_settings_fail_the_job_and_comment_nowhere(forge, scheduled, capsys):

@@ -1,6 +1,7 @@
 """Reviewing the open pull requests for which no event has started a review."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -13,12 +14,16 @@ from docsbot.model.errors import DocsbotError
 MAX_REVIEWS = 50
 
 
-def review_unreviewed(forge: Forge, options: Options) -> Iterator[tuple[PullRequest, ReviewOutcome | DocsbotError]]:
-    """Up to MAX_REVIEWS of them, each with its outcome or its failure. The rest wait for the next run.
+def review_unreviewed(
+    forge: Forge, options: Options, max_idle_days: int | None
+) -> Iterator[tuple[PullRequest, ReviewOutcome | DocsbotError]]:
+    """Reviews up to MAX_REVIEWS of them, and yields each with its outcome or failure. The rest wait for the next run.
 
     Failures are not shown on the pull requests, since one broken setting would put a comment on each.
     """
-    for pull in forge.unreviewed_pulls()[:MAX_REVIEWS]:
+    now, pulls = datetime.now(UTC), forge.unreviewed_pulls()
+    active = [pull for pull in pulls if max_idle_days is None or (now - pull.updated_at).days <= max_idle_days]
+    for pull in active[:MAX_REVIEWS]:
         try:
             outcome = update_pull_request(forge, pull.number, replace(options, show_failure=False))
         except DocsbotError as error:

@@ -28,9 +28,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="review the open pull requests whose heads have no verdict, as a scheduled run does",
     )
+    parser.add_argument(
+        "--max-idle-days",
+        type=int,
+        metavar="DAYS",
+        help="in such a run, leave out those that have been idle for longer",
+    )
 
 
 def run(options: Namespace) -> int:
+    if (options.max_idle_days or 0) < 0:
+        raise DocsbotError("--max-idle-days cannot be negative")
     job = ci_job(os.environ)
     if options.unreviewed or job.is_scheduled:
         return _review_unreviewed(job.forge, options)
@@ -55,7 +63,7 @@ def run(options: Namespace) -> int:
 def _review_unreviewed(forge: Forge, options: Namespace) -> int:
     """A verdict belongs to its pull request, so only a failure to give one fails the job."""
     count, failures = 0, 0
-    for pull, outcome in review_unreviewed(forge, update_options(options)):
+    for pull, outcome in review_unreviewed(forge, update_options(options), options.max_idle_days):
         count += 1
         if isinstance(outcome, DocsbotError):
             failures += 1

@@ -16,11 +16,11 @@ _REVIEW_EVENTS = (("pull_request_review", "submitted"), ("pull_request_review_co
 _PULL_ACTIONS = ("opened", "reopened", "synchronize", "edited", "ready_for_review", "closed")
 
 
-class _Repository(Struct):
+class _RepositoryPayload(Struct):
     full_name: PayloadName
 
 
-class _Pull(Struct):
+class _PullPayload(Struct):
     number: PayloadNumber
     pull_request: object = None
     """What tells a pull request from a plain issue."""
@@ -34,15 +34,15 @@ class _CommentPayload(Struct):
 class _RunPayload(Struct):
     head_sha: PayloadName
     head_branch: Annotated[str, Meta(max_length=1000)] | None = None
-    head_repository: _Repository | None = None
+    head_repository: _RepositoryPayload | None = None
     event: str = "pull_request"
 
 
 class _GitHubEvent(Struct):
     action: str = ""
-    repository: _Repository | None = None
-    pull_request: _Pull | None = None
-    issue: _Pull | None = None
+    repository: _RepositoryPayload | None = None
+    pull_request: _PullPayload | None = None
+    issue: _PullPayload | None = None
     comment: _CommentPayload = field(default_factory=_CommentPayload)
     review: _CommentPayload = field(default_factory=_CommentPayload)
     workflow_run: _RunPayload | None = None

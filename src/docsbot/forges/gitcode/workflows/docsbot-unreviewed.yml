@@ -35,8 +35,9 @@ jobs:
           __INSTALL__
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
+      # Without --max-idle-days, the first runs would comment on every docs pull request that was abandoned long ago.
       - name: Review
         run: |
-          docsbot action --unreviewed --no-commands
+          docsbot action --unreviewed --max-idle-days 30 --no-commands
         env:
           GITCODE_TOKEN: ${{ secrets.DOCSBOT_TOKEN }}

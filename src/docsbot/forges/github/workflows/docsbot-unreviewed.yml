@@ -31,6 +31,7 @@ jobs:
           __INSTALL__
         env:
           DOCSBOT_SOURCE: "__DOCSBOT_SOURCE__"
-      - run: docsbot action --unreviewed --no-commands
+      # Without --max-idle-days, the first runs would comment on every docs pull request that was abandoned long ago.
+      - run: docsbot action --unreviewed --max-idle-days 30 --no-commands
         env:
           GITHUB_TOKEN: ${{ github.token }}
