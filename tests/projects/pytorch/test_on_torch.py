@@ -143,6 +143,16 @@ def test_a_fallback_that_the_page_declares_is_no_failure(repo, npu, tmp_path, mo
     assert "TORCH_NPU_FALLBACK_CPU_DISABLE available" in probe.done.stdout
 
 
+def test_nothing_is_discovered_on_the_cpu_where_a_page_allows_a_fallback(repo, npu, tmp_path):
+    npu(sin="fallback", cos="fallback")
+    note = "fp32，可能回退至 CPU 执行"
+    page = section("torch.sin", note, A2) + section("torch.cos", note, A2, mark="✘")
+    repo.propose({".docsbot.yml": SETTINGS + "evidence: {probe: {fallback_notes: [回退至CPU执行]}}", PAGE: page}, {})
+    junit = tmp_path / "junit.xml"
+    assert repo.docsbot("probe", "--discover", "--device", "npu", "--junit", junit).returncode == 0
+    assert (repo.docsbot("update", "--junit", junit).returncode, repo.read(PAGE)) == (0, page)
+
+
 def test_a_dtype_that_the_page_rules_out_is_not_the_one_tried(repo, npu):
     npu(fp32="raise")
     probe = Probe(repo, section("torch.sin", "", A2) + "**限制与说明**：不支持fp32\n\n", section("torch.cos", "", A2))

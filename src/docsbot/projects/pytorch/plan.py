@@ -49,7 +49,11 @@ def tasks_for_version(tree: VersionedTree, platform: Platform, settings: Setting
         if discover and entry.support:
             unsupported = () if is_supported else entry.dtypes or [""]
             left_out = [dtype for dtype in settings.support.dtypes if not allows(entry, dtype)]
-            tasks += (replace(_task(entry, dtype, settings), is_claimed=False) for dtype in (*unsupported, *left_out))
+            # A fallback would pass in every dtype that the CPU has, and `update` would list them all.
+            tasks += (
+                replace(_task(entry, dtype, settings), is_claimed=False, may_fall_back=False)
+                for dtype in (*unsupported, *left_out)
+            )
     return _in_order(tasks)
 
 

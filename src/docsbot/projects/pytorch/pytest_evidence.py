@@ -23,7 +23,7 @@ from docsbot.site.entry_changes import changed_pages
 if TYPE_CHECKING:
     from docsbot.projects.pytorch.recorder import RecordedCall, Recorder
 
-Properties = list[tuple[str, object]]
+UserProperties = list[tuple[str, object]]
 
 _FAILED_BEFORE = "it failed, and its retry did not pass"
 _NOT_CLEAN = "it did not run to its end, or was expected to fail"
@@ -120,7 +120,7 @@ class EvidenceWriter:
         if uses and not is_clean:
             report.user_properties += self._correction(nodeid, reports)
 
-    def _correction(self, nodeid: str, reports: Sequence[pytest.TestReport]) -> Properties:
+    def _correction(self, nodeid: str, reports: Sequence[pytest.TestReport]) -> UserProperties:
         """The outcome of a case that did not pass, where the JUnit file would show a better one."""
         if any(report.failed for report in reports):
             return []
@@ -128,7 +128,7 @@ class EvidenceWriter:
             return [("docsbot.outcome", "skipped"), ("docsbot.note", _NOT_CLEAN)]
         return [("docsbot.outcome", "failed"), ("docsbot.note", _FAILED_BEFORE)] if nodeid in self._retried else []
 
-    def _properties(self, nodeid: str, uses: Iterable[Use]) -> Properties:
+    def _properties(self, nodeid: str, uses: Iterable[Use]) -> UserProperties:
         placed = dict.fromkeys(use._replace(hardware=use.hardware or self._hardware(self._device)) for use in uses)
         apis, dtypes, hardware = (list(dict.fromkeys(column)) for column in zip(*placed, strict=True))
         values = {"api": apis, "dtype": dtypes, "version": [self._version(self._items[nodeid])], "hardware": hardware}
