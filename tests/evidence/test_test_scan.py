@@ -1,7 +1,7 @@
 import pytest
 
 from docsbot.evidence.inputs import ChangedTest
-from docsbot.evidence.test_scan import Usage
+from docsbot.evidence.test_scan import UsedNames
 
 PATCH = """--- a/test/test_ops.py
 +++ b/test/test_ops.py
@@ -32,7 +32,7 @@ DIFF_OF_PATCH = "@@ -0,0 +1,8 @@\n" + "".join(f"+{line}\n" for line in PATCH.spl
     ],
 )
 def test_code_that_uses_an_api(api, code):
-    assert Usage(ChangedTest("test/test_it.py", code), ["Tensor"]).uses(api)
+    assert UsedNames(ChangedTest("test/test_it.py", code), ["Tensor"]).uses(api)
 
 
 @pytest.mark.parametrize(
@@ -54,16 +54,16 @@ def test_code_that_uses_an_api(api, code):
     ],
 )
 def test_code_that_only_comes_near_it(code):
-    assert not Usage(ChangedTest("test/test_it.py", code), ["Tensor"]).uses("torch.var")
+    assert not UsedNames(ChangedTest("test/test_it.py", code), ["Tensor"]).uses("torch.var")
 
 
 def test_a_function_does_not_stand_for_the_method_of_its_name():
-    usage = Usage(ChangedTest("test/test_it.py", "import torch\ntorch.index_add(x)\nx.index_copy()"), ["Tensor"])
+    usage = UsedNames(ChangedTest("test/test_it.py", "import torch\ntorch.index_add(x)\nx.index_copy()"), ["Tensor"])
     assert not usage.uses("torch.Tensor.index_add")
     assert not usage.uses("torch.index_copy")
 
 
 @pytest.mark.parametrize("code", [PATCH, PATCH.replace("\n", "\r\n"), DIFF_OF_PATCH])
 def test_a_patch_speaks_for_what_it_leaves_in_place(code):
-    usage = Usage(ChangedTest("test_upstream/test_ops.py.patch", code), ["Tensor"])
+    usage = UsedNames(ChangedTest("test_upstream/test_ops.py.patch", code), ["Tensor"])
     assert [usage.uses(f"torch.{name}") for name in ("var", "index_reduce", "erf")] == [True, True, False]

@@ -6,7 +6,7 @@ from docsbot.evidence.claims import SupportClaim
 from docsbot.evidence.inputs import Evidence
 from docsbot.evidence.log_scan import Pasted
 from docsbot.evidence.matching import ResultIndex, Tested, names_of
-from docsbot.evidence.test_scan import Usage, changed_tests
+from docsbot.evidence.test_scan import UsedNames, changed_tests
 from docsbot.evidence.verdicts import (
     ClaimEvidence,
     MissingEvidence,
@@ -100,14 +100,14 @@ def support_evidence(
         )
 
 
-def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> Iterator[tuple[Usage, Proof]]:
+def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> Iterator[tuple[UsedNames, Proof]]:
     for test in changed_tests(change, settings.evidence):
-        yield Usage(test, settings.evidence.implicit_classes), Proof(_TEST_HERE(path=test.path))
+        yield UsedNames(test, settings.evidence.implicit_classes), Proof(_TEST_HERE(path=test.path))
     for linked in evidence.linked or ():
         pull_request = describe_pull_request(linked)
         for test in linked.tests:
             description = _TEST_THERE(path=test.path, pull_request=pull_request)
-            yield Usage(test, settings.evidence.implicit_classes), Proof(description, linked.url)
+            yield UsedNames(test, settings.evidence.implicit_classes), Proof(description, linked.url)
 
 
 def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...], says_tested: bool) -> MissingEvidence | None:

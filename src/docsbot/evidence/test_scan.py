@@ -39,7 +39,7 @@ def changed_tests(change: Change, settings: EvidenceSettings) -> tuple[ChangedTe
     return tuple(tests)
 
 
-class Usage:
+class UsedNames:
     """The names that one changed test uses in code that is expected to run and succeed."""
 
     def __init__(self, test: ChangedTest, implicit_classes: Container[str]) -> None:

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from docsbot.model.messages import Message, Text, Value
 
-Health = Literal["ok", "warning", "problem", "unknown"]
+DiagnosisState = Literal["ok", "warning", "problem", "unknown"]
 """A problem keeps the bot from working. A warning costs a feature, or may surprise someone."""
 
 
 class Diagnosis(Struct, frozen=True):
     topic: Message
-    state: Health
+    state: DiagnosisState
     text: Text
     remedy: Text | None = None
 
@@ -21,7 +21,7 @@ class DiagnosisTemplate(Struct, frozen=True):
     """Calling it fills the gaps of both messages."""
 
     topic: Message
-    state: Health
+    state: DiagnosisState
     text: Message
     remedy: Message | None = None
 

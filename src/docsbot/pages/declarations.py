@@ -1,7 +1,7 @@
 """The Python objects that a Sphinx page declares, each under its full name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ _MOST_LINES = 200
 """Of one signature."""
 _CLASSES = ("class", "exception")
 _MEMBERS = ("method", "classmethod", "staticmethod", "decoratormethod", "attribute", "property")
+_BASE_CLASS = re.compile(r"(?:\w++\.)*+[A-Z][A-Za-z]\w*+(?:\[.*\])?|object|dict|list|tuple|set|str|int|metaclass=.*")
 _OBJECTS = ("function", "decorator", "data", *_CLASSES, *_MEMBERS)
 
 
@@ -28,9 +29,7 @@ class Declaration(Struct, frozen=True):
     def shows_parameters(self) -> bool:
         """Some projects write a class with its bases, as in `class:: Circle(Shape)`."""
         parameters = self.signature.parameters
-        has_bases = (
-            self.kind in _CLASSES and parameters and all(re.fullmatch("[A-Z][A-Za-z]+", p.text) for p in parameters)
-        )
+        has_bases = self.kind in _CLASSES and parameters and all(_BASE_CLASS.fullmatch(p.text) for p in parameters)
         return parameters is not None and not has_bases
 
 
@@ -38,6 +37,7 @@ def find_declarations(outline: Outline, lines: Sequence[str]) -> list[Declaratio
     """Python is Sphinx's default domain, so `.. function::` counts too, unless the page names another."""
     domain, module = "py", ""
     classes: list[tuple[int, str]] = []
+    class_names: set[str] = set()
     found: list[tuple[int, str, str, Signature]] = []
     for directive in outline.directives:
         prefix, _, kind = directive.name.rpartition(":")
@@ -54,9 +54,11 @@ def find_declarations(outline: Outline, lines: Sequence[str]) -> list[Declaratio
                 name = _with_class(owner, signature.name)
                 # A method that stands outside its class's directive does not say whose it is.
                 if "." in name or kind not in _MEMBERS:
-                    found.append((directive.line, _with_module(option[1] if option else module, name), kind, signature))
+                    api = _with_module(option[1] if option else module, name, class_names if kind in _MEMBERS else ())
+                    found.append((directive.line, api, kind, signature))
                 if kind in _CLASSES:
                     classes.append((indent, name))
+                    class_names.add(name)
     starts = sorted({line for line, *_ in found})
     ends = dict(zip(starts, [*starts[1:], len(lines) + 1], strict=False))
     return [Declaration(api, kind, signature, range(line, ends[line])) for line, api, kind, signature in found]
@@ -86,6 +88,8 @@ def _with_class(owner: str, name: str) -> str:
     return f"{owner}.{member if repeated else name}" if owner else name
 
 
-def _with_module(module: str, name: str) -> str:
-    """A name that starts with the module's package is whole already."""
-    return f"{module}.{name}" if module and not name.startswith(f"{module.partition('.')[0]}.") else name
+def _with_module(module: str, name: str, classes: Container[str]) -> str:
+    """A name that starts with the module's package is whole already, unless a class has the package's name too."""
+    package = module.partition(".")[0]
+    is_whole = name.startswith(f"{package}.") and not (package in classes and name.count(".") == 1)
+    return f"{module}.{name}" if module and not is_whole else name

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 # What may stand before the name: comments, imports, a prompt, and `out =`.
 _PREAMBLE = r"(?:\s|#.*+|@|>>>|(?:import|from) .*+|\w++ *+=)*+"
-_MARKS = r"""'[^'\n]*+'|"[^"\n]*+"|#.*|[][(){},，（）]"""
+_STRING = r"""'(?:\\'(?![ ]*[,)])|[^'\n])*+'|"(?:\\"(?![ ]*[,)])|[^"\n])*+\""""
+# The commas in a string, a comment or the head of a lambda separate nothing.
+_MARKS = rf"{_STRING}|#.*|= ?lambda [\w, *]{{1,200}}:|[][(){{}},，（）]"
 _PAIRS = {")": "(", "）": "(", "]": "[", "}": "{"}
 
 Flaw = Literal["brackets", "full-width", "stars", "repeated", "comma"]
@@ -71,7 +73,7 @@ class Signature(Struct, frozen=True):
         return self.is_abridged or any(parameter.stars == 2 for parameter in self.parameters or ())
 
 
-class _Piece(Struct, frozen=True):
+class _ParameterText(Struct, frozen=True):
     """What stands between two commas."""
 
     text: str
@@ -113,17 +115,27 @@ def write_parameters(parameters: Sequence[Parameter]) -> list[str]:
     return pieces
 
 
-def _split(text: str, line: int) -> tuple[list[_Piece], int, int]:
+def split_default(parameter: str) -> tuple[str, str | None]:
+    """Separates the name and its annotation from the default. An annotation may hold `=` too, as in `Field(gt=0)`."""
+    depth = 0
+    for found in re.finditer(rf"{_STRING}|[][(){{}}=]", parameter):
+        if found[0] == "=" and depth <= 0:
+            return parameter[: found.start()].rstrip(), parameter[found.end() :].strip()
+        depth += (found[0] in "([{") - (found[0] in _PAIRS)
+    return parameter, None
+
+
+def _split(text: str, line: int) -> tuple[list[_ParameterText], int, int]:
     """The pieces after an opening bracket, where they end, and how many brackets are open there, or else -1."""
-    pieces: list[_Piece] = []
+    pieces: list[_ParameterText] = []
     opened: list[str] = []
     start = optional = 0
 
     def cut(end: int) -> None:
         nonlocal line
-        bare = re.sub(r"(?m)(?<!\S)#.*|\\$", "", text[start:end])
+        bare = re.sub(rf"(?m)({_STRING})|(?<!\S)#.*|\\$", r"\1", text[start:end])
         if piece := bare.strip():
-            pieces.append(_Piece(piece, line + bare.count("\n", 0, bare.index(piece)), optional > 0))
+            pieces.append(_ParameterText(piece, line + bare.count("\n", 0, bare.index(piece)), optional > 0))
         line += bare.count("\n")
 
     for found in re.finditer(_MARKS, text):
@@ -146,7 +158,7 @@ def _split(text: str, line: int) -> tuple[list[_Piece], int, int]:
     return pieces, end, len(opened)
 
 
-def _parameters(pieces: Sequence[_Piece]) -> tuple[Parameter, ...]:
+def _parameters(pieces: Sequence[_ParameterText]) -> tuple[Parameter, ...]:
     found: list[Parameter] = []
     slash = max((index for index, piece in enumerate(pieces) if piece.text == "/"), default=-1)
     is_after_star = False
@@ -154,14 +166,14 @@ def _parameters(pieces: Sequence[_Piece]) -> tuple[Parameter, ...]:
         text = piece.text.replace("\\", "")
         if named := re.match(r"(\*{0,2})([A-Za-z_]\w*)", text, re.ASCII):
             # A string keeps its backslashes. Elsewhere they only hide a star or an underscore from Sphinx.
-            default = re.sub(r"\\(?=[*_])", "", piece.text).partition("=")[2].strip() if "=" in text else None
+            default = split_default(re.sub(r"\\(?=[*_])", "", piece.text))[1]
             kinds = (is_after_star and not named[1], index < slash, piece.is_bracketed)
             found.append(Parameter(named[2], default, len(named[1]), piece.line, *kinds, piece.text))
         is_after_star |= text.startswith("*")
     return tuple(found)
 
 
-def _flaw(written: str, pieces: Sequence[_Piece], parameters: Sequence[Parameter]) -> Flaw | None:
+def _flaw(written: str, pieces: Sequence[_ParameterText], parameters: Sequence[Parameter]) -> Flaw | None:
     if any(mark in "，（）" for mark in re.findall(_MARKS, written)):
         return "full-width"
     if sum(bool(re.match(r"\*(?!\*)", piece.text.replace("\\", ""))) for piece in pieces) > 1:

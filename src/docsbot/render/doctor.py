@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from docsbot.model.diagnosis import Diagnosis, Health
+from docsbot.model.diagnosis import Diagnosis, DiagnosisState
 from docsbot.model.messages import Language, Message, sentences
 
-MARKS: dict[Health, str] = {"ok": "✓", "warning": "!", "problem": "✗", "unknown": "?"}
+MARKS: dict[DiagnosisState, str] = {"ok": "✓", "warning": "!", "problem": "✗", "unknown": "?"}
 
 LINE = Message("{topic}: {text}", "{topic}：{text}")
 TALLY = Message(

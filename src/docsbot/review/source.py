@@ -55,11 +55,15 @@ def _compare(page: DeclaringPage, written: str) -> Iterator[ComparedDeclaration]
     if not (declarations and isinstance(definition, Definition)):
         return
     aliases = {**page.aliases(written), **definition.aliases}
+    source = source_for(page)
+    decorator_may_differ = definition.is_wrapped and not (source and source.conventions.decorators_keep_parameters)
     for declaration in declarations:
         comparison = compare_signature(declaration.signature, definition, aliases, page.settings.source.may_omit)
         if len(declarations) > len(definition.overloads):
             sure = tuple(each for each in comparison.differences if _holds_for_any_form(each, definition))
             comparison = structs.replace(comparison, differences=sure, corrected=None)
+        if decorator_may_differ and any(each.kind != "default" for each in comparison.differences):
+            comparison = structs.replace(comparison, corrected=None)
         if any(each.written and page.may_be_argument(each.names[0]) for each in comparison.differences):
             comparison = structs.replace(comparison, corrected=None)
         yield ComparedDeclaration(api, declaration, definition, aliases, comparison)

@@ -45,7 +45,7 @@ def plan_update(tree: Tree, settings: Settings, runs: Sequence[Run]) -> Update:
     versions = [version for versions in site.sets for version in versions]
     if not (versions and vocabulary.reads_entries):
         raise DocsbotError("the settings name no support pages to update; `docsbot init` finds them")
-    planner = _Planner(tree, settings, vocabulary, runs)
+    planner = _UpdatePlanner(tree, settings, vocabulary, runs)
     for version in versions:
         planner.add_version(version, [path for _, path in site.pages(version)])
     patch = prove(Patch(files=planner.files), tree, settings)
@@ -61,7 +61,7 @@ def plan_update(tree: Tree, settings: Settings, runs: Sequence[Run]) -> Update:
     )
 
 
-class _Planner:
+class _UpdatePlanner:
     def __init__(self, tree: Tree, settings: Settings, vocabulary: Vocabulary, runs: Sequence[Run]) -> None:
         self._tree, self._settings, self._vocabulary, self._runs = tree, settings, vocabulary, runs
         self._index = ResultIndex(runs, settings)

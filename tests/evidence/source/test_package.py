@@ -8,7 +8,7 @@ import pytest
 
 from docsbot.evidence.source.definitions import Definition, MissingName
 from docsbot.evidence.source.package import PackageSource
-from docsbot.evidence.source.scopes import Module
+from docsbot.evidence.source.scopes import SourceModule
 from docsbot.model.tree import PatchedTree
 from tests.helpers.packages import found, source_of, tree_of
 
@@ -160,7 +160,7 @@ def test_only_the_files_on_the_way_are_read_and_each_step_is_fetched_at_once():
 @pytest.mark.parametrize("name", ["argparse", "dataclasses", "difflib", "doctest", "tokenize"])
 def test_parsing_definitions_one_by_one_gives_what_python_parses(name):
     text = (STANDARD_LIBRARY / f"{name}.py").read_text(encoding="utf-8")
-    module = Module(name, name, text)
+    module = SourceModule(name, name, text)
     assert [ast.dump(module.whole(each)) for each in module.statements] == [*map(ast.dump, ast.parse(text).body)]
 
 

@@ -29,6 +29,15 @@ CODE = """
     @overload
     def pick(first, second): ...
     def pick(*args): ...
+    def limited(size: Annotated[int, Field(gt=0)], step=1): ...
+    def sort(key=lambda a, b: a < b, step=1): ...
+    def quoted(mark=" # ", quote="'", step=1): ...
+    def cached(a, _cache={}, *, _depth=0): ...
+    def shifted(a, _b=0, c=1): ...
+    @with_session
+    def query(session, text, limit=1): ...
+    class lib:
+        def now(self, zone): ...
     class Box:
         def __init__(self, size=None): ...
         def fill(self, value): ...
@@ -67,6 +76,12 @@ def test_the_examples_of_each_rule(repo, rule):
         function("f(a, **kwargs)"),
         function("hypot(x[, y])"),
         function("hypot"),
+        function("limited(size: Annotated[int, Field(gt=0)], step=1)"),
+        function("sort(key=lambda a, b: a < b, step=1)"),
+        function("cached(a)"),
+        function("cached(a, _cache={})"),
+        *(f".. class:: lib.Box({bases})\n" for bases in ("object", "abc.Sized, Generic[T]", "BaseV2, metaclass=Meta")),
+        ".. module:: lib\n\n.. class:: lib\n\n   .. method:: now(zone)\n\n.. method:: lib.now(zone)\n",
         function("hypot(x, y=ONE)"),
         ".. module:: lib\n\n.. class:: Box(Container)\n\n.. method:: empty()\n\n.. attribute:: Box.colour\n",
         ".. module:: lib.other\n\n.. function:: lib.hypot(x, y=1)\n",
@@ -97,6 +112,12 @@ def test_pages_that_agree(repo, text):
         ("f(a, c=(1, 2), **kwargs)", "f(a, b=1e-05, c=(1, 2), *, d=LIMIT)", "lacks `b`."),
         ("hypot()", "hypot(x, y=1)", "In `src/lib/__init__.py` it is `hypot(x, y=1)`."),
         ("hypot((x, y=2)", "hypot(x, y=1)", "not `2`"),
+        ("limited(size: A[int, F(gt=0)] = 2, step=1)", "limited(size: A[int, F(gt=0)], step=1)", "has no default"),
+        ("sort(key=lambda a, b: a < b, step=2)", "sort(key=lambda a, b: a < b, step=1)", "not `2`"),
+        (r"quoted(mark=' # ', quote='\'', step='2')", r"quoted(mark=' # ', quote='\'', step=1)", "not `'2'`"),
+        ("cached(b)", "cached(a)", "lacks `a`"),
+        ("shifted(a, c=1)", "shifted(a, _b=0, c=1)", "lacks `_b`"),
+        ("query(session, text, limit=2)", "query(session, text, limit=1)", "not `2`"),
         ("hypot(z[, y])", "hypot(x, y=1)", "no parameter `z`"),
         ("f(a, b=1e-5)", "f(a, b=1e-5, c=(1, 2), *, d=LIMIT)", "lacks `c`, `d`"),
         ("pick(first, other)", "pick(first, second)", "no parameter `other`"),
@@ -112,7 +133,8 @@ def test_a_wrong_signature_gets_the_right_one(repo, wrong, right, words):
 
 
 @pytest.mark.parametrize(
-    "wrong", ["loose(b, colour=1)", "hypot(x,\n   y=1,\n   z=2)", "hypot(z,  # The base.\n   y=1)"]
+    "wrong",
+    ["loose(b, colour=1)", "hypot(x,\n   y=1,\n   z=2)", "hypot(z,  # The base.\n   y=1)", "query(text, limit=1)"],
 )
 def test_no_suggestion_drops_what_may_be_right_or_leaves_a_line_empty(repo, wrong):
     (finding,), _ = review(repo, function(wrong))

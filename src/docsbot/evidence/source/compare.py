@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from docsbot.evidence.source.definitions import Definition, Parameters
 from docsbot.pages.python import defaults_differ
-from docsbot.pages.signatures import Parameter, Signature
+from docsbot.pages.signatures import Parameter, Signature, split_default
 
 ByName = Mapping[str, Parameter]
 
@@ -48,7 +48,7 @@ def _compare(
 ) -> SignatureComparison:
     declared = {p.name for p in overload}
     page = [p for p in signature.parameters or () if p.name in declared or p.name not in ("self", "cls")]
-    actual = _named_as_on_the_page(overload, page, aliases)
+    actual = _named_as_on_the_page(_without_private(overload, signature.names), page, aliases)
     written, code = ({p.name: p for p in side if not p.stars} for side in (page, actual))
     extra = tuple(name for name in written if name not in code)
     # What the source's stars stand for, the page may spell out.
@@ -65,6 +65,17 @@ def _compare(
     corrected = tuple(_respelled(p, written.get(p.name), is_right=p.name not in wrong) for p in actual)
     found = tuple(each for each in differences if each.names)
     return SignatureComparison(actual, found, corrected if unknown == extra else None)
+
+
+def _without_private(overload: Parameters, written: Collection[str]) -> Parameters:
+    """Drops optional parameters such as `_cache={}` that the page leaves out, unless that would shift another."""
+    kept: list[Parameter] = []
+    for parameter in reversed(overload):
+        is_private = parameter.name.startswith("_") and parameter.default and parameter.name not in written
+        is_last = parameter.is_keyword_only or all(later.is_keyword_only or later.stars == 2 for later in kept)
+        if not (is_private and is_last):
+            kept.append(parameter)
+    return tuple(reversed(kept))
 
 
 def _named_as_on_the_page(overload: Parameters, page: Sequence[Parameter], aliases: Mapping[str, str]) -> Parameters:
@@ -107,6 +118,6 @@ def _respelled(actual: Parameter, written: Parameter | None, *, is_right: bool) 
         return actual
     if is_right:
         return structs.replace(actual, written=written.written)
-    name = written.written.partition("=")[0].rstrip()
+    name = split_default(written.written)[0]
     equals = " = " if ":" in name else "="
     return structs.replace(actual, written=name if actual.default is None else f"{name}{equals}{actual.default}")

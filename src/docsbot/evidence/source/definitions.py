@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct, structs
 
-from docsbot.evidence.source.scopes import FunctionNode, Module, Scope
+from docsbot.evidence.source.scopes import FunctionNode, Scope, SourceModule
 from docsbot.pages.python import dotted_name
 from docsbot.pages.signatures import Parameter
 
@@ -54,14 +54,14 @@ class FunctionValue(Struct, frozen=True):
 
 
 class ClassValue(Struct, frozen=True):
-    module: Module
+    module: SourceModule
     node: ast.ClassDef
     position: int | None
     scope: Scope
     is_instance: bool = False
 
 
-SourceValue = Module | FunctionValue | ClassValue | None
+SourceValue = SourceModule | FunctionValue | ClassValue | None
 """None stands for something that exists, or may, but cannot be read."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from docsbot.evidence.source.scopes import Module
+from docsbot.evidence.source.scopes import SourceModule
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import join
 from docsbot.model.tree import Tree
@@ -23,7 +23,7 @@ class ModuleFinder:
         self.fetched: Collection[str] | None = None
         """While this is set, reading any other file raises NotFetchedError."""
         self._roots = [root.strip("/").removeprefix("./").removesuffix(".") for root in roots]
-        self._modules: dict[str, Module | None] = {}
+        self._modules: dict[str, SourceModule | None] = {}
 
     def packages(self) -> set[str]:
         """The names that can be imported from the roots. A tree that is itself a package has none at its top."""
@@ -31,12 +31,12 @@ class ModuleFinder:
         names = {name.partition(".")[0] for root in roots for name in self.tree.children(root)}
         return {name for name in names if name.isidentifier() and self._root_of(name) is not None}
 
-    def get(self, name: str) -> Module | None:
+    def get(self, name: str) -> SourceModule | None:
         """None when the tree has no such module."""
         if name not in self._modules:
             path, folder = self._locate(name)
             self._modules[name] = (
-                Module(name, path, "" if path == folder else self.text(path), folder) if path else None
+                SourceModule(name, path, "" if path == folder else self.text(path), folder) if path else None
             )
         return self._modules[name]
 

@@ -16,7 +16,7 @@ from docsbot.evidence.source.definitions import (
     define,
 )
 from docsbot.evidence.source.modules import ModuleFinder, NotFetchedError
-from docsbot.evidence.source.scopes import Binding, FunctionNode, Module, Scope
+from docsbot.evidence.source.scopes import Binding, FunctionNode, Scope, SourceModule
 from docsbot.model.tree import Tree
 from docsbot.pages.python import dotted_name
 from docsbot.pages.typos import is_one_edit_away
@@ -38,7 +38,9 @@ class Conventions:
 
     package = ""
     generated_modules: Sequence[str] = ()
-    """Modules that only a build has, and that define no API."""
+    """These modules exist only in a build, and define no API."""
+    decorators_keep_parameters = False
+    """This is true if no decorator in the package supplies or hides a parameter."""
 
     def bound(self, source: "PackageSource", module: str, name: str) -> Values | None:
         """What the module has under this name, or None to go by its statements."""
@@ -62,7 +64,7 @@ class PackageSource:
 
     def __init__(self, tree: Tree, roots: Sequence[str], conventions: Conventions | None = None) -> None:
         self.modules = ModuleFinder(tree, roots)
-        self._conventions = conventions or Conventions()
+        self.conventions = conventions or Conventions()
         self._found: dict[str, Definition | MissingName | None] = {}
         self._classes: dict[ast.stmt, Scope] = {}
         self._steps = 0
@@ -94,12 +96,12 @@ class PackageSource:
             self.modules.fetched = None
 
     def member(self, owner: SourceValue, name: str) -> Values:
-        if isinstance(owner, Module):
+        if isinstance(owner, SourceModule):
             values = self._global(owner, name)
             # A submodule becomes an attribute of its package once anything imports it.
             if not values and owner.folder and (submodule := self.modules.get(f"{owner.name}.{name}")):
                 return [submodule]
-            values = values or self._conventions.added(self, owner.name, name)
+            values = values or self.conventions.added(self, owner.name, name)
             return values or ([None] if owner.may_bind(name) or _imports_submodule(owner, name) else [])
         if not isinstance(owner, ClassValue):
             return [None]
@@ -138,17 +140,20 @@ class PackageSource:
         depth = next(n for n in range(1, len(parts)) if not self._values(".".join(parts[: n + 1])))
         owner, name = ".".join(parts[:depth]), parts[depth]
         known = [
-            n for value in self._values(owner) if isinstance(value, Module | ClassValue) for n in value.scope.names
+            n
+            for value in self._values(owner)
+            if isinstance(value, SourceModule | ClassValue)
+            for n in value.scope.names
         ]
         near = (n for n in known if n.lower() == name.lower() or is_one_edit_away(n, name))
         respelled = (".".join([owner, each, *parts[depth + 1 :]]) for each in near)
-        similar = (each for each in (*self._conventions.relatives(self, api), *respelled) if self._values(each))
+        similar = (each for each in (*self.conventions.relatives(self, api), *respelled) if self._values(each))
         return MissingName(f"{owner}.{name}", next(similar, None))
 
     def _define(self, values: Values) -> Definition | None:
         called = [each for value in values for each in (self._constructor(value) or [value])]
         functions = [each for each in called if isinstance(each, FunctionValue)]
-        return define(functions, self._conventions.aliases) if len(functions) == len(called) else None
+        return define(functions, self.conventions.aliases) if len(functions) == len(called) else None
 
     def _constructor(self, value: SourceValue) -> Values:
         for each in self._ancestry(value) if isinstance(value, ClassValue) and not value.is_instance else ():
@@ -176,8 +181,8 @@ class PackageSource:
         values = self._lookup(owner.module, owner.scope, name)
         return [_as_method(value) if isinstance(value, FunctionValue) else value for value in values]
 
-    def _global(self, module: Module, name: str, before: int | None = None) -> Values:
-        if (special := self._conventions.bound(self, module.name, name)) is not None:
+    def _global(self, module: SourceModule, name: str, before: int | None = None) -> Values:
+        if (special := self.conventions.bound(self, module.name, name)) is not None:
             return special
         if (key := (module.name, name, before)) in self._following:
             return []  # As in `from . import sub`, the name is not bound yet while its own import runs.
@@ -187,7 +192,7 @@ class PackageSource:
         finally:
             self._following.remove(key)
 
-    def _lookup(self, module: Module, scope: Scope, name: str, before: int | None = None) -> Values:
+    def _lookup(self, module: SourceModule, scope: Scope, name: str, before: int | None = None) -> Values:
         values: Values = []
         for binding in scope.bindings(name, before):
             self._steps += 1
@@ -199,7 +204,7 @@ class PackageSource:
                 break
         return values
 
-    def _bound(self, module: Module, scope: Scope, binding: Binding, name: str) -> Values:
+    def _bound(self, module: SourceModule, scope: Scope, binding: Binding, name: str) -> Values:
         match module.whole(binding.statement), binding.imported:
             case ast.Import(), ast.alias(name=imported, asname=asname):
                 return [self.modules.get(imported if asname else name)]
@@ -219,7 +224,7 @@ class PackageSource:
         return [None]
 
     def _starred(self, origin: str, name: str) -> Values:
-        if origin in self._conventions.generated_modules:
+        if origin in self.conventions.generated_modules:
             return []
         if not (module := self.modules.get(origin)):
             return [None]
@@ -229,7 +234,7 @@ class PackageSource:
         values = self._global(module, name) or ([None] if module.may_bind(name) else [])
         return values if is_exported or not values else [None]
 
-    def _function(self, module: Module, scope: Scope, binding: Binding, node: FunctionNode) -> Values:
+    def _function(self, module: SourceModule, scope: Scope, binding: Binding, node: FunctionNode) -> Values:
         if decorators(node) & _ATTRIBUTE_DECORATORS:
             return [None]
         earlier = (module.whole(b.statement) for b in scope.names[node.name] if b.position < binding.position)
@@ -243,7 +248,7 @@ class PackageSource:
             return [None]
         return [FunctionValue(module.path, (node, *overloads))]
 
-    def _evaluate(self, module: Module, expression: ast.expr, position: int | None) -> Values:
+    def _evaluate(self, module: SourceModule, expression: ast.expr, position: int | None) -> Values:
         """Only names and the making of an object are followed."""
         if isinstance(expression, ast.Call):
             made = self._evaluate(module, expression.func, position)
@@ -253,14 +258,14 @@ class PackageSource:
         return (self._path(self._global(module, first, position), rest) if first else []) or [None]
 
 
-def _origin(module: Module, statement: ast.ImportFrom) -> str:
+def _origin(module: SourceModule, statement: ast.ImportFrom) -> str:
     """The absolute name of the module that the statement imports from."""
     parts = [*module.name.split("."), *(["__init__"] if module.folder else [])]
     package = parts[: -statement.level] if statement.level else []
     return ".".join(filter(None, [*package, statement.module]))
 
 
-def _imports_submodule(package: Module, name: str) -> bool:
+def _imports_submodule(package: SourceModule, name: str) -> bool:
     """One that is imported although the tree lacks it is written by the build, as `version.py` often is."""
     statements = {binding.statement for bindings in package.scope.names.values() for binding in bindings}
     origins = (_origin(package, each) for each in statements if isinstance(each, ast.ImportFrom))

@@ -55,7 +55,7 @@ class Scope:
         return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
-class Module:
+class SourceModule:
     """Parsing 8,000 lines takes longer than a whole check may, so a definition is parsed only when it is asked for."""
 
     def __init__(self, name: str, path: str, text: str | None, folder: str | None = None) -> None:

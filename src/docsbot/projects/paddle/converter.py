@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from docsbot.evidence.source.scopes import Module
+from docsbot.evidence.source.scopes import SourceModule
 from docsbot.model.errors import DocsbotError
 from docsbot.model.tree import Tree
 from docsbot.projects.paddle.converter_cases import Case, read_cases
@@ -66,8 +66,8 @@ class Converter:
         return next((ast.unparse(node) for node in nodes if isinstance(node, ast.ClassDef)), "")
 
     @cached_property
-    def _matchers(self) -> Module:
-        return Module(MATCHERS, MATCHERS, self._snapshot.text_or_empty(MATCHERS))
+    def _matchers(self) -> SourceModule:
+        return SourceModule(MATCHERS, MATCHERS, self._snapshot.text_or_empty(MATCHERS))
 
     def entry(self, api: str) -> MappingEntry | None:
         """The entry that converts this API, if any does."""

@@ -6,7 +6,7 @@ from docsbot.git import Change
 from docsbot.model.errors import UnreadableFileError
 from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
-from docsbot.projects.paddle.mapping_page import MappingPage, parse_mapping
+from docsbot.projects.paddle.mapping_page import ParsedMapping, parse_mapping
 
 CanonicalForm = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 
@@ -14,7 +14,7 @@ CanonicalForm = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 class MappingClaim(Struct, frozen=True):
     api: str
     path: str
-    page: MappingPage
+    page: ParsedMapping
     is_new: bool
 
     @property
@@ -40,7 +40,7 @@ def find_mapping_claims(change: Change, settings: Settings) -> list[MappingClaim
     return list(claims.values())
 
 
-def _read(snapshot: Tree, path: str) -> MappingPage | None:
+def _read(snapshot: Tree, path: str) -> ParsedMapping | None:
     try:
         text = snapshot.text(path)
     except UnreadableFileError:
@@ -48,11 +48,11 @@ def _read(snapshot: Tree, path: str) -> MappingPage | None:
     return None if text is None else parse_mapping(text)
 
 
-def _is_exempt(page: MappingPage, settings: Settings) -> bool:
+def _is_exempt(page: ParsedMapping, settings: Settings) -> bool:
     return page.category in settings.evidence.matchers.exempt
 
 
-def _canonical_form(page: MappingPage) -> CanonicalForm:
+def _canonical_form(page: ParsedMapping) -> CanonicalForm:
     """Each target API with the arguments that it renames. Wording, order and examples are no part of a mapping."""
     mappings = set()
     for comparison in page.comparisons:

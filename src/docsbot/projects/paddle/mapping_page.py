@@ -59,7 +59,7 @@ class ApiPair(Struct, frozen=True):
     rows: tuple[ArgumentRow, ...]
 
 
-class MappingPage(Struct, frozen=True):
+class ParsedMapping(Struct, frozen=True):
     title: Title
     comparisons: tuple[ApiPair, ...]
     rows: tuple[ArgumentRow, ...]
@@ -77,7 +77,7 @@ class MappingPage(Struct, frozen=True):
         return unescaped(self.title.name.text) if self.title.name else None
 
 
-def parse_mapping(text: str, blocks: Sequence[MarkdownBlock] | None = None) -> MappingPage:
+def parse_mapping(text: str, blocks: Sequence[MarkdownBlock] | None = None) -> ParsedMapping:
     """Any text parses; what a page lacks is None or empty. Pass `blocks` if they are already at hand."""
     lines = text.split("\n")
     title = _title(masked(text).split("\n"))
@@ -98,7 +98,7 @@ def parse_mapping(text: str, blocks: Sequence[MarkdownBlock] | None = None) -> M
     rows = [row for comparison in comparisons for row in comparison.rows]
     if not comparisons:
         rows = _first_table([block for block in blocks if isinstance(block, PipeTable)])[1:]
-    return MappingPage(title, comparisons, tuple(rows), tuple(examples))
+    return ParsedMapping(title, comparisons, tuple(rows), tuple(examples))
 
 
 def unescaped(name: str) -> str:

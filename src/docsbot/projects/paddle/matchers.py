@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from docsbot.projects.paddle.converter import Converter, MappingEntry
-from docsbot.projects.paddle.mapping_page import ArgumentRow, MappingPage
+from docsbot.projects.paddle.mapping_page import ArgumentRow, ParsedMapping
 
 PREFIX_MATCHER = "ChangePrefixMatcher"
 _NAME_MATCHER = "ChangeAPIMatcher"
@@ -51,7 +51,9 @@ def conversion_of(api: str, converter: Converter) -> Conversion | None:
     return Conversion(entry.matcher, targets, _keywords(entry, converter))
 
 
-def find_difference(page: MappingPage, conversion: Conversion, aliases: Mapping[str, str]) -> MappingDifference | None:
+def find_difference(
+    page: ParsedMapping, conversion: Conversion, aliases: Mapping[str, str]
+) -> MappingDifference | None:
     """The first thing that the two say differently. `aliases` are the further keywords that the target takes."""
     pairs = [(pair.target, pair.rows) for pair in page.comparisons if pair.target]
     agreeing = [rows for target, rows in pairs if target.name in conversion.targets]

@@ -14,7 +14,7 @@ from docsbot.pages.parameter_lists import ListedParameter, bullets
 from docsbot.pages.python import Call, calls_in
 from docsbot.pages.signatures import Signature
 from docsbot.projects.paddle.example_code import parse_example
-from docsbot.projects.paddle.mapping_page import MappingPage, parse_mapping
+from docsbot.projects.paddle.mapping_page import ParsedMapping, parse_mapping
 from docsbot.review.declaring_page import DeclaringPage
 from docsbot.review.styled_page import RstPage, TextPage
 from docsbot.site.docs_tree import DocsTree
@@ -92,7 +92,7 @@ class ApiPage(RstPage):
                 yield start, range(start + 1, end)
 
 
-class MapPage(TextPage, DeclaringPage):
+class MappingPage(TextPage, DeclaringPage):
     """A mapping page."""
 
     @classmethod
@@ -109,7 +109,7 @@ class MapPage(TextPage, DeclaringPage):
         return self.style.api_of(self.path) or ""
 
     @cached_property
-    def mapping(self) -> MappingPage:
+    def mapping(self) -> ParsedMapping:
         return parse_mapping(self.text, self.blocks)
 
     @cached_property

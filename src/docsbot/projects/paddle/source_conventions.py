@@ -8,7 +8,7 @@ from msgspec import structs
 
 from docsbot.evidence.source.definitions import FunctionValue, decorator_name
 from docsbot.evidence.source.package import Conventions, PackageSource, Values
-from docsbot.evidence.source.scopes import Module, Scope
+from docsbot.evidence.source.scopes import Scope, SourceModule
 from docsbot.pages.python import parse_python
 
 _TENSOR = "paddle.Tensor"
@@ -22,10 +22,11 @@ _TENSOR_PROTOTYPE = "tensor.prototype.pyi"
 class PaddleConventions(Conventions):
     package = "paddle"
     generated_modules = ("paddle.cuda_env",)
+    decorators_keep_parameters = True
 
     def bound(self, source: PackageSource, module: str, name: str) -> Values | None:
         if (module, name) == ("paddle", "Tensor"):
-            return [Module(_TENSOR, _TENSOR, None)]  # The class is written in C++.
+            return [SourceModule(_TENSOR, _TENSOR, None)]  # The class is written in C++.
         if module == _TENSOR:
             return _tensor_method(source, name)
         if module == "paddle._C_ops":
@@ -102,6 +103,7 @@ def _tensor_method(source: PackageSource, name: str) -> Values:
     if f"def {name}(" in prototype or any(re.search(rf"""\(\s*['"]{name}['"],""", text) for text in patches):
         return [None]
     values = source.member(functions, name)
-    return [structs.replace(each, is_bound=True) if isinstance(each, FunctionValue) else None for each in values] or [
-        None
+    methods: Values = [
+        structs.replace(each, is_bound=True) if isinstance(each, FunctionValue) else None for each in values
     ]
+    return methods or [None]

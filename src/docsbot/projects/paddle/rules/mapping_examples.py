@@ -8,7 +8,7 @@ from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.python import first_keywords
 from docsbot.projects.paddle.example_code import LONGEST_EXAMPLE, stray_commas, uses_api
-from docsbot.projects.paddle.pages import MapPage, api_page
+from docsbot.projects.paddle.pages import MappingPage, api_page
 from docsbot.review.rule import rule, violation
 from docsbot.review.source import look_up
 
@@ -35,12 +35,12 @@ TOO_LONG = Message(
 @rule(
     "mapping/example",
     "warning",
-    MapPage,
+    MappingPage,
     Message("A page asks for a rewrite but shows none.", "页面需要转写，却没有转写示例。"),
     bad="## [ 组合替代实现 ]torch.hypot\n",
     good="## [ 组合替代实现 ]torch.hypot\n### 转写示例\n```python\n(x * x + y * y).sqrt()\n```\n",
 )
-def missing_example(page: MapPage) -> Iterator[Violation]:
+def missing_example(page: MappingPage) -> Iterator[Violation]:
     if page.mapping.examples:
         return
     rows = page.mapping.rows
@@ -54,12 +54,12 @@ def missing_example(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/example-syntax",
     "warning",
-    MapPage,
+    MappingPage,
     Message("An example is not valid Python.", "转写示例有语法错误。"),
     bad="```python\npaddle.split(x，2)\n```\n",
     good="```python\npaddle.split(x, 2)\n```\n",
 )
-def example_syntax(page: MapPage) -> Iterator[Violation]:
+def example_syntax(page: MappingPage) -> Iterator[Violation]:
     for example in page.mapping.examples:
         if len(example.code) > LONGEST_EXAMPLE:
             yield violation(example.line, TOO_LONG, limit=LONGEST_EXAMPLE, severity="note")
@@ -76,12 +76,12 @@ def example_syntax(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/example-api",
     "warning",
-    MapPage,
+    MappingPage,
     Message("An example never uses the page's own API.", "转写示例没有用到本页的 API。"),
     bad="```python\n# PyTorch 写法\ntorch.split(x, 2)\n```\n",
     good="```python\n# PyTorch 写法\ntorch.hypot(x, y)\n```\n",
 )
-def example_of_another_api(page: MapPage) -> Iterator[Violation]:
+def example_of_another_api(page: MappingPage) -> Iterator[Violation]:
     """A block that shows only the target's side need not name the API, and nor need one that calls nothing."""
     package = re.escape(page.api.partition(".")[0])
     targets = "|".join(re.escape(each.api.partition(".")[0]) for each in page.declarations)
@@ -102,14 +102,14 @@ def example_of_another_api(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/example-keyword",
     "warning",
-    MapPage,
+    MappingPage,
     Message(
         "An example passes an argument that the API's own page does not list.", "示例使用了该 API 文档中没有的参数。"
     ),
     bad="```python\npaddle.split(x, 2, dim=1)\n```\n",
     good="```python\npaddle.split(x, 2, axis=1)\n```\n",
 )
-def example_keyword(page: MapPage) -> Iterator[Violation]:
+def example_keyword(page: MappingPage) -> Iterator[Violation]:
     for (api, keyword), line in first_keywords(page.calls).items():
         documented = api_page(page.site, api)
         own = documented.overloads[documented.own_declaration.api] if documented and documented.own_declaration else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from docsbot.model.findings import Violation
 from docsbot.model.messages import Message
 from docsbot.projects.paddle.mapping_page import Api
-from docsbot.projects.paddle.pages import MapPage
+from docsbot.projects.paddle.pages import MappingPage
 from docsbot.review.rule import insert, replace, rule, violation
 
 NOT_AN_ADDRESS = Message(
@@ -21,12 +21,12 @@ PINNED = Message("Link to {stable}, not to version {version}.", "请链接到 {s
 @rule(
     "mapping/link",
     "error",
-    MapPage,
+    MappingPage,
     Message("An API's heading does not link to a web address.", "API 小标题的链接不是有效的网址。"),
     bad="### [torch.hypot](ci.example.org/job/479)\n",
     good="### [torch.hypot](https://pytorch.org/docs/stable/generated/torch.hypot.html)\n",
 )
-def invalid_link(page: MapPage) -> Iterator[Violation]:
+def invalid_link(page: MappingPage) -> Iterator[Violation]:
     if not page.mapping.comparisons:
         yield violation(page.mapping.title.line, NO_HEADING, heading=f"### [{page.api}](…)", severity="warning")
     sources = {comparison.source.line for comparison in page.mapping.comparisons}
@@ -49,14 +49,14 @@ def invalid_link(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/pinned-link",
     "note",
-    MapPage,
+    MappingPage,
     Message(
         "A link leads to one version's docs, not to the stable ones.", "链接指向固定版本的文档，而不是 stable 文档。"
     ),
     bad="### [torch.hypot](https://pytorch.org/docs/1.13/generated/torch.hypot.html)\n",
     good="### [torch.hypot](https://pytorch.org/docs/stable/generated/torch.hypot.html)\n",
 )
-def pinned_link(page: MapPage) -> Iterator[Violation]:
+def pinned_link(page: MappingPage) -> Iterator[Violation]:
     for api in _apis(page):
         for link in page.style.stable_links:
             site, _, stable = link.rstrip("/").rpartition("/")
@@ -65,5 +65,5 @@ def pinned_link(page: MapPage) -> Iterator[Violation]:
                 yield violation(api.line, PINNED, edit, stable=stable, version=pinned[1])
 
 
-def _apis(page: MapPage) -> list[Api]:
+def _apis(page: MappingPage) -> list[Api]:
     return [api for comparison in page.mapping.comparisons for api in (comparison.source, comparison.target) if api]

@@ -8,7 +8,7 @@ from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.pages.markdown_blocks import Span
 from docsbot.projects.paddle.mapping_page import Api
-from docsbot.projects.paddle.pages import MapPage
+from docsbot.projects.paddle.pages import MappingPage
 from docsbot.projects.paddle.rules.api_names import WRONG_FILE, WRONG_SIGNATURE, WRONG_TITLE
 from docsbot.projects.paddle.rules.mapping_links import NO_HEADING
 from docsbot.review.rule import replace, rule, violation
@@ -23,7 +23,7 @@ WRONG_LINK = Message("The link of {api} seems to lead to {other}.", "{api} 的�
 @rule(
     "mapping/name",
     "error",
-    MapPage,
+    MappingPage,
     Message(
         "A page's file name, title, headings, links and signatures do not name the same APIs.",
         "文件名、标题、小标题、链接和签名指向的 API 不一致。",
@@ -31,7 +31,7 @@ WRONG_LINK = Message("The link of {api} seems to lead to {other}.", "{api} 的�
     bad="## [ 无参数 ]torch.hypot\n### [torch.hypot](https://example.org)\n```python\ntorch.split()\n```\n",
     good="## [ 无参数 ]torch.hypot\n### [torch.hypot](https://example.org)\n```python\ntorch.hypot()\n```\n",
 )
-def mapping_name(page: MapPage) -> Iterator[Violation]:
+def mapping_name(page: MappingPage) -> Iterator[Violation]:
     title, comparisons = page.mapping.title, page.mapping.comparisons
     named = page.mapping.api
     if title.name and named and named != page.api:
@@ -53,14 +53,14 @@ def mapping_name(page: MapPage) -> Iterator[Violation]:
             yield from _target(comparison.target, page)
 
 
-def _is_of_the_target(api: Api, page: MapPage) -> bool:
+def _is_of_the_target(api: Api, page: MappingPage) -> bool:
     packages = {name.partition(".")[0] for name in (api.name, api.signature.name if api.signature else api.name)}
     style = page.settings.api
     is_foreign = page.api.partition(".")[0] not in packages
     return bool(style and is_foreign and all(page.site.files.kind(f"{style.dir}/{name}") for name in packages))
 
 
-def _source(api: Api, page: MapPage) -> Iterator[Violation]:
+def _source(api: Api, page: MappingPage) -> Iterator[Violation]:
     if api.name != page.api:
         edit = _renamed(page, api.line, api.written, page.api)
         yield violation(api.line, WRONG_TITLE, edit, written=api.name, api=page.api)
@@ -70,7 +70,7 @@ def _source(api: Api, page: MapPage) -> Iterator[Violation]:
     yield from _link(api, page.api, page)
 
 
-def _target(api: Api, page: MapPage) -> Iterator[Violation]:
+def _target(api: Api, page: MappingPage) -> Iterator[Violation]:
     """Nothing says which API is meant here but the heading, the link and the signature, so two outvote one."""
     meant, url = api.name, api.url.text if api.url else ""
     if (signature := api.signature) and signature.name != api.name:
@@ -85,14 +85,14 @@ def _target(api: Api, page: MapPage) -> Iterator[Violation]:
     yield from _link(api, meant, page)
 
 
-def _link(api: Api, name: str, page: MapPage) -> Iterator[Violation]:
+def _link(api: Api, name: str, page: MappingPage) -> Iterator[Violation]:
     if api.url and (other := _leads_elsewhere(api.url.text, name, page)):
         right = page.site.api_url(name)
         edit = replace(api.line, api.url.column, api.url.text, right) if right else None
         yield violation(api.line, WRONG_LINK, edit, api=name, other=other, severity="warning")
 
 
-def _leads_elsewhere(url: str, api: str, page: MapPage) -> str | None:
+def _leads_elsewhere(url: str, api: str, page: MappingPage) -> str | None:
     """The other API that the address names, if it names one at all, in its file or in its fragment."""
     address, _, fragment = unquote(url).partition("#")
     *folders, file = address.partition("?")[0].split("/")
@@ -113,7 +113,7 @@ def _words(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", name.lower()))
 
 
-def _renamed(page: MapPage, line: int, written: Span, name: str) -> TextEdit | None:
+def _renamed(page: MappingPage, line: int, written: Span, name: str) -> TextEdit | None:
     """None when other text runs on from the name, since it is then unclear where the name ends."""
     end = written.column + len(written.text)
     rest = page.line(line)[end:]

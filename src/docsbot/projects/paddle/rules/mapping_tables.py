@@ -8,7 +8,7 @@ from docsbot.model.messages import Message
 from docsbot.pages.markup import plain
 from docsbot.pages.signatures import Parameter
 from docsbot.projects.paddle.mapping_page import Api, ApiPair, ArgumentRow
-from docsbot.projects.paddle.pages import MapPage, after_comma
+from docsbot.projects.paddle.pages import MappingPage, after_comma
 from docsbot.review.rule import insert, replace, rule, violation
 
 NO_TABLE = Message(
@@ -42,12 +42,12 @@ def _example(*rows: str, header: str = "| PyTorch | PaddlePaddle | 备注 |", ab
 @rule(
     "mapping/table",
     "warning",
-    MapPage,
+    MappingPage,
     Message("The table's arguments differ from those of the signatures.", "参数映射表与签名不一致。"),
     bad=_example("| other | y | 仅参数名不一致。 |", above="\n"),
     good=_example("| input | x | 仅参数名不一致。 |", above="\n"),
 )
-def table_rows(page: MapPage) -> Iterator[Violation]:
+def table_rows(page: MappingPage) -> Iterator[Violation]:
     comparisons = page.mapping.comparisons
     has_arguments = any(any(compared_parameters(comparison, page)) for comparison in comparisons)
     if page.category and page.category.table and has_arguments and not any(c.header for c in comparisons):
@@ -62,12 +62,12 @@ def table_rows(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/table-header",
     "error",
-    MapPage,
+    MappingPage,
     Message("The table does not have the standard columns.", "参数映射表的表头不符合规范。"),
     bad=_example(header="| PyTorch | Paddle | 备注 |", above="\n"),
     good=_example(above="\n"),
 )
-def table_header(page: MapPage) -> Iterator[Violation]:
+def table_header(page: MappingPage) -> Iterator[Violation]:
     columns = page.style.columns
     for header in (comparison.header for comparison in page.mapping.comparisons if comparison.header and columns):
         if len(header.cells) != len(columns):
@@ -86,12 +86,12 @@ def table_header(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/blank-before-table",
     "warning",
-    MapPage,
+    MappingPage,
     Message("The table has no blank line above it.", "表格之前缺少空行。"),
     bad=_example(),
     good=_example(above="\n"),
 )
-def blank_before_table(page: MapPage) -> Iterator[Violation]:
+def blank_before_table(page: MappingPage) -> Iterator[Violation]:
     for comparison in page.mapping.comparisons:
         if comparison.header and (above := page.line(line := comparison.header.line - 1)).strip():
             # A blank line would end a block quote.
@@ -101,7 +101,7 @@ def blank_before_table(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/remark",
     "note",
-    MapPage,
+    MappingPage,
     Message(
         "A remark does not say, in the standard words, how the two arguments differ.",
         "备注没有用规定的措辞说明参数差异。",
@@ -109,7 +109,7 @@ def blank_before_table(page: MapPage) -> Iterator[Violation]:
     bad=_example("| input | x | 输入的 Tensor。 |", above="\n"),
     good=_example("| input | x | 输入的 Tensor，仅参数名不一致。 |", above="\n"),
 )
-def remark_phrase(page: MapPage) -> Iterator[Violation]:
+def remark_phrase(page: MappingPage) -> Iterator[Violation]:
     remarks = page.style.remarks
     for row in _rows(page):
         if bool(row.source) != bool(row.target):
@@ -130,12 +130,12 @@ def remark_phrase(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/full-stop",
     "note",
-    MapPage,
+    MappingPage,
     Message("A remark does not end with a full stop.", "备注没有以句号结尾。"),
     bad=_example("| input | input | 输入的 Tensor |", above="\n"),
     good=_example("| input | input | 输入的 Tensor。 |", above="\n"),
 )
-def remark_full_stop(page: MapPage) -> Iterator[Violation]:
+def remark_full_stop(page: MappingPage) -> Iterator[Violation]:
     end = page.style.remarks.end
     for row in _rows(page):
         if row.remark.strip("-") and not row.remark.endswith(end):
@@ -143,7 +143,7 @@ def remark_full_stop(page: MapPage) -> Iterator[Violation]:
             yield violation(row.line, NO_END, edit, name=(*row.source, *row.target, row.cells[0].text)[0], end=end)
 
 
-def compared_parameters(comparison: ApiPair, page: MapPage) -> tuple[list[Parameter], list[Parameter]]:
+def compared_parameters(comparison: ApiPair, page: MappingPage) -> tuple[list[Parameter], list[Parameter]]:
     """The parameters that the table should list. When a method becomes a function, its object is not one of them."""
     source, target = (
         list(api.signature.parameters or ()) if api and api.signature else []
@@ -162,7 +162,7 @@ def _is_method(api: str) -> bool:
 
 
 def _side(
-    api: Api | None, parameters: Sequence[Parameter], rows: dict[int, tuple[str, ...]], page: MapPage
+    api: Api | None, parameters: Sequence[Parameter], rows: dict[int, tuple[str, ...]], page: MappingPage
 ) -> Iterator[Violation]:
     if not (api and api.signature and api.signature.parameters is not None):
         return
@@ -177,7 +177,7 @@ def _side(
                 yield violation(line, NO_PARAMETER, name=names[0], api=api.name)
 
 
-def _rows(page: MapPage) -> list[ArgumentRow]:
+def _rows(page: MappingPage) -> list[ArgumentRow]:
     return [row for row in page.mapping.rows if len(row.cells) == 3]
 
 
@@ -185,7 +185,7 @@ def _says(row: ArgumentRow, phrases: Sequence[str]) -> bool:
     return any(phrase in row.remark for phrase in phrases)
 
 
-def _say_renamed(row: ArgumentRow, slip: str | None, page: MapPage) -> TextEdit | None:
+def _say_renamed(row: ArgumentRow, slip: str | None, page: MappingPage) -> TextEdit | None:
     cell, phrase = row.cells[2], page.style.remarks.renamed
     if slip:
         return replace(row.line, cell.column + cell.text.index(slip), slip, phrase)

@@ -7,7 +7,7 @@ from docsbot.model.findings import TextEdit, Violation
 from docsbot.model.messages import Message
 from docsbot.model.settings.review import ArgumentDifference, Category
 from docsbot.projects.paddle.mapping_page import ApiPair, Title
-from docsbot.projects.paddle.pages import MapPage
+from docsbot.projects.paddle.pages import MappingPage
 from docsbot.projects.paddle.rules.mapping_tables import compared_parameters
 from docsbot.review.rule import insert, replace, rule, violation
 
@@ -31,7 +31,7 @@ DOUBTFUL = Message(
 @rule(
     "mapping/title",
     "error",
-    MapPage,
+    MappingPage,
     Message(
         "The title is not `## [ category ]api`, or its category is unknown.",
         "标题不符合 `## [ 分类 ]API` 的格式，或分类无效。",
@@ -39,7 +39,7 @@ DOUBTFUL = Message(
     bad="# [ 参数名不同 ]torch.hypot\n",
     good="## [ 仅参数名不一致 ]torch.hypot\n",
 )
-def title_format(page: MapPage) -> Iterator[Violation]:
+def title_format(page: MappingPage) -> Iterator[Violation]:
     title = page.mapping.title
     line, written = title.line, title.category
     if not title.name or not _is_title(page):
@@ -66,7 +66,7 @@ def title_format(page: MapPage) -> Iterator[Violation]:
 @rule(
     "mapping/category",
     "note",
-    MapPage,
+    MappingPage,
     Message(
         "The category does not fit the arguments. An error where it does not fit the page's folder.",
         "分类与参数差异不符。与页面所在目录不符时为错误。",
@@ -88,7 +88,7 @@ def title_format(page: MapPage) -> Iterator[Violation]:
         | input | x | 仅参数名不一致。 |
         """,
 )
-def category_fit(page: MapPage) -> Iterator[Violation]:
+def category_fit(page: MappingPage) -> Iterator[Violation]:
     category, title = page.category, page.mapping.title
     if not (category and title.category):
         return
@@ -101,7 +101,7 @@ def category_fit(page: MapPage) -> Iterator[Violation]:
         yield violation(title.line, DOUBTFUL, edit if sure else None, derived=derived.name, written=category.name)
 
 
-def _is_title(page: MapPage) -> bool:
+def _is_title(page: MappingPage) -> bool:
     """Whether the first line is meant as the title, and its words before the name as the category."""
     title = page.mapping.title
     if not title.category:
@@ -122,7 +122,7 @@ def _mended_marks(title: Title) -> Iterator[TextEdit]:
         yield replace(title.line, column, title.closing.rstrip("`*"), " ]")
 
 
-def _likely_category(page: MapPage) -> Category | None:
+def _likely_category(page: MappingPage) -> Category | None:
     if len(page.mapping.comparisons) != 1:
         return None
     (comparison,) = page.mapping.comparisons
@@ -131,7 +131,7 @@ def _likely_category(page: MapPage) -> Category | None:
     return next((category for category in fitting if not (category.retired and _has_current_layout(page))), None)
 
 
-def _certain_category(page: MapPage) -> Category | None:
+def _certain_category(page: MappingPage) -> Category | None:
     """The category on which the table and the signatures agree, where changing to it asks for nothing more."""
     likely = _likely_category(page)
     if not likely or (_is_filed_by_category(page) and likely.folder != _folder(page)):
@@ -141,7 +141,7 @@ def _certain_category(page: MapPage) -> Category | None:
     return likely if agreed else None
 
 
-def _by_table(comparison: ApiPair, page: MapPage) -> ArgumentDifference | None:
+def _by_table(comparison: ApiPair, page: MappingPage) -> ArgumentDifference | None:
     ignored = set(page.style.ignored_arguments)
     pairs = [(row.source, row.target) for row in comparison.rows if row.source or set(row.target) - ignored]
     needs_example = page.style.remarks.needs_example
@@ -154,7 +154,7 @@ def _by_table(comparison: ApiPair, page: MapPage) -> ArgumentDifference | None:
     return "renamed" if any(source != target for source, target in pairs) else "none" if pairs else "no-arguments"
 
 
-def _by_signatures(comparison: ApiPair, page: MapPage) -> ArgumentDifference | None:
+def _by_signatures(comparison: ApiPair, page: MappingPage) -> ArgumentDifference | None:
     if not (comparison.source.signature and comparison.target and comparison.target.signature):
         return None
     source, target = ([p.name for p in side] for side in compared_parameters(comparison, page))
@@ -163,15 +163,15 @@ def _by_signatures(comparison: ApiPair, page: MapPage) -> ArgumentDifference | N
     return "renamed" if set(source) != set(target) else "none" if source else "no-arguments"
 
 
-def _has_current_layout(page: MapPage) -> bool:
+def _has_current_layout(page: MappingPage) -> bool:
     """A release branch from before the pages were filed by category still uses the categories of its time."""
     folders = {folder for top in page.style.dirs for folder in page.site.files.children(top)}
     return any(category.folder in folders for category in page.style.categories)
 
 
-def _folder(page: MapPage) -> str:
+def _folder(page: MappingPage) -> str:
     return page.path.split("/")[-2]
 
 
-def _is_filed_by_category(page: MapPage) -> bool:
+def _is_filed_by_category(page: MappingPage) -> bool:
     return any(category.folder == _folder(page) for category in page.style.categories)
