@@ -49,6 +49,13 @@ def test_the_links_are_those_that_markdown_it_finds(text):
     assert sorted(reference.address for reference in read_markdown(text).references) == sorted(theirs)
 
 
+@given(pages([*COMMON, "\n\nsee [a](https://x.org/a)\n\n", "[![i](i.png)](https://x.org)", "## [h](https://x.org)"]))
+def test_leaving_out_links_to_other_hosts_loses_nothing_else(text):
+    whole, local = read_markdown(text), read_markdown(text, needs_urls=False)
+    assert local.headings == whole.headings
+    assert all("://" in reference.address for reference in set(whole.references) ^ set(local.references))
+
+
 @pytest.mark.parametrize("read", READERS)
 @given(text=pages(COMMON + DIALECTS))
 def test_each_address_stands_where_it_is_said_to(read, text):

@@ -17,16 +17,20 @@ _TAG = r"(?s)<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*+)((?:[^<>\"']|\"[^\"]*+\"|'[^']
 _ATTRIBUTE = r"""(?i)\s(href|src|id|name)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'{>]++))"""
 # A line of a table, paragraph, list or `div` at the margin, with no sign that could link, name or close anything.
 _PLAIN_START = r'(?:\||\*\*|(?:- )?(?:[^\W\d_]|`(?!`))|</div>|<div(?: style="[^"=\n]*+")?>)'
-_PLAIN_LINE = rf"{_PLAIN_START}(?:[^\n\[=:<-]++|:(?!//)|-++(?!>)|<(?!(?i:/pre|/s|/textarea|!--)))*+\n"
-_PLAIN_BLOCKS = rf"\n\n(?:(?:{_PLAIN_LINE})++\n(?=\S))++"
+_PLAIN_TEXT = r"[^\n\[=:<-]++|:(?!//)|-++(?!>)|<(?!(?i:/pre|/s|/textarea|!--))"
+_LINK_TO_A_HOST = r"|\[[^\n\[\]<>`]*+(?<!\\)\]\(https?://[^\s()<>\[\]]*+\)"
 _LINKING_TAGS = ("a", "img", "source", "video", "audio", "Link")
 
 
-def read_markdown(text: str, prepared: str | None = None) -> Hypertext:
-    """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved."""
+def read_markdown(text: str, prepared: str | None = None, *, needs_urls: bool = True) -> Hypertext:
+    """`prepared` is the text as a dialect makes it fit for CommonMark. Only the starts of its lines may have moved.
+
+    Without `needs_urls`, links to other hosts may be left out.
+    """
     source = blotted(FRONT_MATTER, text if prepared is None else prepared)
     # Such blocks are most of the parser's work, and have nothing to give.
-    source = re.sub(_PLAIN_BLOCKS, lambda block: "\n" * block[0].count("\n"), source)
+    line = rf"{_PLAIN_START}(?:{_PLAIN_TEXT}{'' if needs_urls else _LINK_TO_A_HOST})*+\n"
+    source = re.sub(rf"\n\n(?:(?:{line})++\n(?=\S))++", lambda block: "\n" * block[0].count("\n"), source)
     reader = _PageReader(text, source)
     page = reader.read()
     if not reader.overindented:

@@ -160,8 +160,6 @@ class SiteChange:
     def _broken_in(self, page: str, scope: PageScope) -> Iterator[DeadReference]:
         old_page = self._files[page].old_path if page in self._files else page
         references = [found for found in self.after.hypertext(page).references if scope.checks(page, found)]
-        if not _urls(self.after, page):
-            references = [reference for reference in references if not reference.address.startswith("https://")]
         if page not in self._moved:
             references = [reference for reference in references if self._is_suspect(reference, old_page)]
         self.after.tree.prefetch(_likely_pages(page, references))

@@ -49,8 +49,11 @@ class Site:
 
     def generator(self, path: str) -> Generator:
         if path not in self._generators:
-            found = next((generator for generator in self.generators_around(path) if generator.builds(path)), None)
-            self._generators[path] = found or open_generator("markdown", self.tree, "", None)
+            around = self.generators_around(path)
+            if not (found := next((generator for generator in around if generator.builds(path)), None)):
+                found = open_generator("markdown", self.tree, "", None)
+                found.is_near_a_site = bool(around)
+            self._generators[path] = found
         return self._generators[path]
 
     def generators_around(self, path: str) -> list[Generator]:

@@ -34,6 +34,8 @@ class Generator:
     def __init__(self, tree: Tree, root: str, configuration: str | None) -> None:
         """`root` is the directory that the generator runs in."""
         self.tree, self.root, self.configuration = tree, root, configuration
+        self.is_near_a_site = True
+        """False where no address with a host can lead back into the tree."""
         self._routes: dict[str, dict[str, str]] = {}
 
     @property

@@ -22,7 +22,7 @@ class PlainMarkdown(Generator):
         return True
 
     def read(self, path: str, text: str) -> Hypertext:
-        page = read_rst(text) if path.endswith(".rst") else read_markdown(text)
+        page = read_rst(text) if path.endswith(".rst") else read_markdown(text, needs_urls=self.is_near_a_site)
         templates = re.findall(r"\{[{%].*+", text) if "{% " in text else []
         return replace(page, macros=frozenset([*page.macros, *templates, *filter(None, [self.configuration])]))
 
