@@ -36,6 +36,7 @@ SHAPES = {
     "entries in a page": (lambda at, n: generate(at, pages=1, entries=n, edit="all", mirrored=False), 500),
     "versions": (lambda at, n: generate(at, versions=n, pages=4, changed=4), 5),
     "changed files": (lambda at, n: generate(at, pages=200, entries=20, changed=n, mirrored=False), 20),
+    "edited pages": (lambda at, n: generate(at, pages=n, entries=5, changed=n, mirrored=False), 300),
     "rows with one name": (
         drifted(lambda n, mark: table(*marked(n, mark, lambda _, m: row("torch.abs", notes=m)))),
         1000,

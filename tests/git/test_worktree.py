@@ -71,6 +71,13 @@ def test_the_base_is_read_through_the_same_filter_as_the_work_tree(repo):
         assert (base.read("docs/a.png"), base.read("docs/a.md")) == (b"\0old", b"a")
 
 
+def test_a_changed_data_file_is_compared_with_the_line_endings_of_the_checkout(repo):
+    repo.git("config", "core.autocrlf", "true")
+    repo.propose({"a.json": "[1]\r\n"}, {"a.json": "[2]\r\n"})
+    with Repository(repo.path) as repository:
+        assert Change(repository, "main").base.read("a.json") == b"[1]\r\n"
+
+
 @pytest.mark.parametrize(
     ("behind", "branch", "expected"),
     [

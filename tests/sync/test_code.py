@@ -53,3 +53,19 @@ def test_spacing_in_a_code_span_is_an_edit_and_around_it_is_not():
     old, new, target = "Run `ls / tmp` now.\n", "Run `ls /tmp` now.\n", "Run `ls / tmp` today.\n"
     assert (weights(old, new, target), carried(old, new, target)) == ({"wording"}, "Run `ls /tmp` today.\n")
     assert weights("运行`ls`。\n", "运行 `ls`。\n", "运行`ls`。\n") == {"cosmetic"}
+
+
+@pytest.mark.parametrize("opening", ["Run this:", "Run this::", ".. code-block:: python\n    :linenos:"])
+def test_code_without_a_fence_is_code_too(opening):
+    page = f"Use it.\n\n{opening}\n\n{{}}\nThe end.\n".format
+    old, new = page("    load()\n    save()\n"), page("    with lock:\n        load()\n        save()\n")
+    assert carried(old, new, f"Own.\n\n{old}") == f"Own.\n\n{new}"
+    with pytest.raises(DeclinedError):
+        carried(old, new, page("    load()\n    prune()\n    save()\n"))
+
+
+def test_a_new_line_at_two_depths_is_a_disagreement():
+    old, ours, theirs = (fenced(f"a:\n  b: 1{line}").replace("text", "yaml") for line in ("", "\n  c: 2", "\nc: 2"))
+    assert [each.readings for each in merge_copies(copy_of(10, old, ours), copy_of(9, old, theirs))] == [
+        ("··c: 2", "c: 2")
+    ]

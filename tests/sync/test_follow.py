@@ -106,3 +106,10 @@ def test_plain_copies_end_up_as_the_source_whatever_the_correction(repo, seed):
     assert {path: repo.read(path).split() for path in followed} == {
         path: text.split() for path, text in followed.items()
     }
+
+
+def test_a_rename_that_was_taken_back_is_taken_back_everywhere(repo):
+    old, new = (dict.fromkeys((f"docs/v1/{name}", f"docs/v3/{name}"), BASE) for name in ("a.md", "b.md"))
+    repo.propose(old, dict.fromkeys(old) | new)
+    repo.commit({NEW: BASE, "docs/v3/b.md": None})
+    assert planned(repo, source="v3").files == {OLD: BASE.encode(), "docs/v1/b.md": None}

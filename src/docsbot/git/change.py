@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, cast
 
 from msgspec import Struct
@@ -52,6 +52,8 @@ class Change:
         merging = repository.find_commit("MERGE_HEAD") if head is None else None
         fork_point = repository.merge_base(self.tip.id, head_id, *filter(None, [merging]))
         self.base = self.tip if fork_point == self.tip.id else commit(repository, fork_point)
+        if isinstance(self.base, CheckedOutCommit):
+            self.base.changed = cache(lambda: {file.path for file in self.files})
         self._revisions = [self.base.id] if head is None else [self.base.id, head_id]
 
     @cached_property

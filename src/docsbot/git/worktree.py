@@ -3,7 +3,7 @@
 import os
 import re
 import signal
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from docsbot.git.commit import Commit
 from docsbot.git.repository import MAX_FILE_BYTES, Repository
 from docsbot.git.snapshot import TOO_LARGE, Snapshot
 from docsbot.model.errors import DocsbotError, UnreadableFileError
-from docsbot.model.paths import join
+from docsbot.model.paths import is_text, join
 from docsbot.model.tree import FileKind
 
 _INTERRUPTIONS = [signal.Signals[name] for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -114,16 +114,26 @@ class WorkTree(Folder):
 class CheckedOutCommit(Commit):
     """A commit as a checkout would write it, so that a file behind a filter, such as Git LFS, can be compared."""
 
-    def _read(self, path: str) -> bytes:
-        if self.kind(path) == "file" and self._may_have_filter(path) and path in self._filtered:
-            return _checked_out(self.repository, self.id, path)
-        return super()._read(path)
+    changed: Callable[[], Container[str]] = frozenset
+    """The paths that differ in the work tree."""
 
-    def _may_have_filter(self, path: str) -> bool:
+    def _read(self, path: str) -> bytes:
+        stored = super()._read(path)
+        if self.kind(path) != "file" or not (self._has_filter(path) or self._is_compared_whole(path)):
+            return stored
+        if len(content := _checked_out(self.repository, self.id, path)) > MAX_FILE_BYTES:
+            raise UnreadableFileError(path, TOO_LARGE)
+        return content
+
+    def _is_compared_whole(self, path: str) -> bool:
+        """For a changed file that is no page, even git's conversion of line endings counts."""
+        return not is_text(path) and path in self.changed()
+
+    def _has_filter(self, path: str) -> bool:
         """Most repositories have no filter, and that is cheaper to see than to ask."""
         files = (join(path[: found.start()], ".gitattributes") for found in re.finditer("^|/", path))
         texts = (Commit._read(self, file) for file in files if self.kind(file) == "file")
-        return any(re.search(rb"filter=|ident|encoding=", text) for text in texts)
+        return any(re.search(rb"filter=|ident|encoding=", text) for text in texts) and path in self._filtered
 
     @cached_property
     def _filtered(self) -> set[str]:

@@ -9,7 +9,7 @@ from docsbot.model.findings import Finding
 from docsbot.model.messages import Message, Text
 
 LEFT_ALONE = Message("{path} was left alone: {reason}", "未改动 {path}：{reason}")
-GOES_WITH = Message("its edit goes with the one to {other}.", "它的修改须与 {other} 一同进行。")
+GOES_WITH = Message("its edit goes with the one to {other}.", "该文件须与 {other} 一起修改。")
 
 
 class Patch(Struct, frozen=True, kw_only=True):

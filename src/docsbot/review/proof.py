@@ -22,7 +22,7 @@ Excuse = Callable[[Finding], bool]
 
 _UNWATCHED = Message(
     "git is told to ignore or overlook it, so an edit there would never be committed.",
-    "git 被设置为忽略该文件，对它的修改不会被提交。",
+    "该文件已被 git 忽略，即使修改也不会提交。",
 )
 _NEW_ERROR = Message("it would gain an error on line {line}. {error}", "修改后第 {line} 行会出现错误：{error}")
 _BROKEN_CODE = Message(

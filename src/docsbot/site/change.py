@@ -35,7 +35,8 @@ _NO_SUPPORT_PAGES = Message(
     "版本目录之外没有与 `support.pages` 中的 {patterns} 匹配的页面。",
 )
 _ADDED = Message(
-    "This change adds {versions} as a whole, which is not checked.", "本次变更整体新增了 {versions}，不做检查。"
+    "This change adds {versions} as a whole, so it is not compared with the other versions.",
+    "本次变更整体新增了 {versions}，不与其他版本比对。",
 )
 _REMOVED = Message("This change removes {versions} as a whole.", "本次变更整体删除了 {versions}。")
 _FROZEN = Message(

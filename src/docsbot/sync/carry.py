@@ -24,10 +24,10 @@ from docsbot.sync.validate import is_valid_merge
 
 _UNCLEAR = Message(
     "it reads differently where {source} is edited. Make that edit there by hand.",
-    "该页面在 {source} 所改之处的写法不同，请手动修改。",
+    "{source} 改动的内容在该页面中写法不同，请手动修改。",
 )
 _OWN_EDIT = Message(
-    "its own edit differs from {source}. Make them agree by hand.", "它自身的修改与 {source} 不一致，请手动统一。"
+    "its own edit differs from {source}. Make them agree by hand.", "该页面已有的修改与 {source} 不一致，请手动统一。"
 )
 _PASSED_OVER = Message(
     "it was edited too, but not as in {source}, which may be meant. To copy that anyway, sync to {version} by name.",

@@ -33,7 +33,7 @@ _REPLACED = Message("{place}: {old} was replaced by {new}.", "{place}：{old} �
 _REMOVED = Message("{place}: {old} was removed.", "{place}：已删除 {old}。")
 _WHOLE_FILE = Message("{path} now follows {source}.", "{path} 已与 {source} 保持一致。")
 _KEPT = Message(
-    "{place} keeps an edit of its own, which {source} lacks.", "{place} 保留了它自己的修改，{source} 中没有这处修改。"
+    "{place} keeps an edit of its own, which {source} lacks.", "{place} 有一处 {source} 没有的修改，已保留。"
 )
 _MOST_COMMITS = 50
 _LONGEST_SHOWN = 2000
@@ -121,8 +121,10 @@ class Follower:
     def _earlier(self, subject: LogicalPage, source: Copy) -> list[Copy]:
         """The source as the change's commits had it, where that is not how it is now."""
         copies = (self._site.copy_in(subject, source.version, commit) for commit in self._history)
-        contents = dict.fromkeys(copy.new for copy in copies if copy and not same_content(copy.new, source.new))
-        return [replace(source, new=content) for content in contents]
+        states = (replace(source, new=copy.new, path=copy.path, new_name=copy.new_name) for copy in copies if copy)
+        return [
+            each for each in dict.fromkeys(states) if each.path != source.path or not same_content(each.new, source.new)
+        ]
 
     def _rearranged(self, subject: LogicalPage, source: Copy, target: Copy) -> Copy:
         """The check accepts an edit with other spacing or in another place. To follow those, the target starts anew."""
@@ -150,8 +152,10 @@ class Follower:
             )
 
         def has_it(other: Copy) -> bool:
+            renamed = other.path if other.path != other.old_path else ""
+            unedited = replace(other, new=other.old, path=other.old_path, new_name=other.new_name or renamed)
             # The merge is also silent about an edit that does not apply.
-            return lacks_it(replace(other, new=other.old)) and not lacks_it(other)
+            return lacks_it(unedited) and not lacks_it(other)
 
         if any(map(has_it, self._earlier(subject, followed))):
             return True

@@ -23,7 +23,7 @@ UNSAFE_MOVE = Message(
     "{api} moves between pages, and copying that would lose or change this version's entry. Move it by hand.",
     "{api} 被移到了另一个页面，照搬会丢失或改变本版本的条目，请手动移动。",
 )
-_IN_USE = Message("{page} still uses it.", "{page} 仍在使用它。")
+_IN_USE = Message("{page} still uses it.", "{page} 仍在引用该文件。")
 _FILE_NAME = r"(?<![\w@+-])[\w@+-]++(?:\.[\w@+-]++)++"
 _NEWER_DECLINED = Message(
     "it would list {api} while the newer {version} does not. Settle that version first.",

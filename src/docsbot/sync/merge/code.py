@@ -11,6 +11,7 @@ from docsbot.sync.merge.inputs import MergeInputs
 from docsbot.sync.merge.result import MergeResult
 from docsbot.sync.merge.steps import Delete, Insert, Replace
 
+_NESTED_BY_INDENT = ("python", "python3", "py", "yaml", "yml")
 _CODE_SPAN = r"`[^`]++`"
 
 
@@ -40,6 +41,20 @@ def merge_respaced_code(inputs: MergeInputs, edit: EditProse, j: int, k: int) ->
     spans = dict(zip(re.findall(_CODE_SPAN, edit.before), re.findall(_CODE_SPAN, edit.after), strict=False))
     text = re.sub(_CODE_SPAN, lambda found: spans.get(found[0], found[0]), own)
     return None if text == own else MergeResult(edit, "clean", text=text)
+
+
+def nested_differently(inputs: MergeInputs) -> Iterator[MergeResult]:
+    """New lines of Python or YAML that both copies have, each at its own depth."""
+    source, target = inputs.source_after, inputs.target_after
+    for j in sorted(inputs.written_in_source):
+        fence, k = fence_at(source, j), inputs.places.get(j)
+        if fence and fence.language in _NESTED_BY_INDENT and k is not None and k in inputs.written_in_target:
+            ours, theirs = source.blocks[j], target.blocks[k]
+            is_shifted = ours.key == theirs.key and _indent(ours.text) != _indent(theirs.text)
+            if is_shifted and j not in inputs.source_map.backward and {*_neighbours_agree(inputs, j)} == {True}:
+                yield MergeResult(
+                    EditProse("", ours.text), "diverged", j, k, readings=(_shown(ours.text), _shown(theirs.text))
+                )
 
 
 def fits_indentation(inputs: MergeInputs, result: MergeResult) -> bool:
@@ -83,6 +98,10 @@ def _code(page: Page, index: int) -> list[str]:
     if fence := fence_at(page, index):
         return [text[min(fence.indent, _indent(text)) :].rstrip()]
     return [span.strip("` ") for span in re.findall(_CODE_SPAN, text)]
+
+
+def _shown(line: str) -> str:
+    return "·" * _indent(line) + line.lstrip()
 
 
 def _indent(line: str) -> int:

@@ -9,7 +9,13 @@ from docsbot.model.cache import scoped_cache
 from docsbot.pages.edits import EditProse
 from docsbot.pages.page import Page
 from docsbot.sync.merge.additions import merge_additions
-from docsbot.sync.merge.code import fence_at, fits_indentation, is_respaced_code, merge_respaced_code
+from docsbot.sync.merge.code import (
+    fence_at,
+    fits_indentation,
+    is_respaced_code,
+    merge_respaced_code,
+    nested_differently,
+)
 from docsbot.sync.merge.entry import merge_entry
 from docsbot.sync.merge.hunks import BlockHunk, hunks, made_word_for_word, own_edit, respaced, rewrapped
 from docsbot.sync.merge.inputs import MergeInputs
@@ -33,7 +39,10 @@ def merge_page(
         return []
     if is_edited and own_edit(source_before, source_after) == own_edit(target_before, target):
         return []
-    results = list(_merge_hunks(MergeInputs(source_before, source_after, target_before, target, addresses)))
+    inputs = MergeInputs(source_before, source_after, target_before, target, addresses)
+    results = list(_merge_hunks(inputs))
+    if is_edited and (misnested := list(nested_differently(inputs))):
+        return [*results, *misnested]
     if not any(result.verb in ("added", "removed") and not (result.api or result.is_cosmetic) for result in results):
         return results
     # A move can be read as either passage moving, so a target may have the edit without seeming to have made it.
