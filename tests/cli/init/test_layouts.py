@@ -170,7 +170,7 @@ def test_a_branch_for_each_version_is_told_of_backports(repo, files, docs):
     repo.commit(files)
     for branch in ("release-7.10", "release-7.9", "bump/tool-1.2"):
         repo.git("branch", branch)
-    assert "a branch: `release-7.9`, `release-7.10`. Comment `/docsbot backport" in init(repo)
+    assert "branches: `release-7.9`, `release-7.10`. Comment `/docsbot backport" in init(repo)
     assert settings_of(repo).docs == docs
 
 
@@ -185,11 +185,12 @@ def test_paddle_gets_its_preset(repo):
 @pytest.mark.parametrize(
     "files",
     [
-        pages("docs", "docs/guide"),
-        pages("docs/1.0"),
+        pages("manual", "manual/guide"),
+        pages("manual/1.0"),
         pages("course/step1", "course/step2", "notes/2023", "notes/2024", "talks/2024-01-05", "talks/2024-02-09"),
         pages("course/lesson1.1", "course/lesson1.2", "releases/1.0", "releases/1.1", names=["index.md"]),
-        pages("docs/1.0", names=["a.md"]) | pages("docs/2.0", names=["b.md"]),
+        pages("manual/1.0", names=["a.md"]) | pages("manual/2.0", names=["b.md"]),
+        pages("migration/v2", text="# To 2\n\nRename the keys.\n") | pages("migration/v3", text="# To 3\n\nDrop it.\n"),
         pages("api/v1", "api/v2", names=["types.go", "logo.png"]),
         pages(*under("node_modules/tool/docs", "1.0", "2.0"), *under("tests/data", "1.0", "2.0")),
     ],
@@ -198,6 +199,25 @@ def test_numbered_directories_that_are_no_copies_are_not_guessed_at(repo, files)
     repo.commit(files)
     assert "versions: dirs:" in init(repo, expect=2)
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("files", "docs"),
+    [
+        (pages("docs", "docs/guide"), ["docs/*"]),
+        (pages("apps/web/docs") | {"apps/web/docusaurus.config.js": ""}, ["apps/web/docs/*"]),
+        (
+            pages("doc/en", "doc/zh", "tests/site")
+            | {f"{top}/conf.py": "project = 1" for top in ("doc/en", "doc/zh", "tests/site")},
+            ["doc/en/*", "doc/zh/*"],
+        ),
+    ],
+    ids=["no generator", "a site among other packages", "a site for each language"],
+)
+def test_docs_without_versions_are_found(repo, files, docs):
+    repo.commit(files)
+    init(repo, "--no-workflows")
+    assert list(settings_of(repo).docs) == docs
 
 
 def test_pages_that_cannot_be_read_and_odd_names_stop_nothing(repo):

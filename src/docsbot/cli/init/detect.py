@@ -3,13 +3,14 @@
 import glob
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, pairwise
 from posixpath import commonpath, dirname, join, splitext
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout, release_notes
+from docsbot.cli.init.layout import DocsLayout, VersionSet, find_layout, is_foreign, release_notes
 from docsbot.git import Commit
 from docsbot.git.history import all_paths
 from docsbot.model.errors import DocsbotError
@@ -21,12 +22,14 @@ from docsbot.model.settings.support import SupportSettings
 from docsbot.model.settings.versions import VersionSettings
 from docsbot.pages.page import parse_page
 from docsbot.pages.vocabulary import Vocabulary
-from docsbot.site.generators import configurations, open_generator
+from docsbot.site.generators import configurations, may_configure, open_generator
 from docsbot.site.hosts import preview_url
 from docsbot.site.support_discovery import propose_support
 from docsbot.site.versions import find_sets
 
 SAMPLE_PAGES = 20
+_ALIKE = 0.5
+_DOCS_DIRECTORIES = ("docs", "doc")
 _SITE_ROOTS = ("", "docs", "doc", "docs/source", "doc/source", "website", "site")
 
 
@@ -48,10 +51,13 @@ def choose(snapshot: Commit, branch_docs: Sequence[str]) -> Choice:
     if whole := next((name for name, preset in presets.items() if not preset.versions.dirs), None):
         return Choice(preset=whole, language=presets[whole].language)
     layout = find_layout(paths)
+    layout = replace(layout, sets=tuple(found for found in layout.sets if _holds_copies(snapshot, found)))
     choice = _for_versions(snapshot, layout, paths, presets) if layout.sets else Choice(language="en")
     preset = _preset(choice.preset)
     docs = [] if choice.preset else _site_sources(snapshot, paths) or (() if layout.sets else branch_docs)
     support = choice.support or (None if preset.support.labels.api else _own_tables(snapshot, layout, paths))
+    if not (layout.sets or docs or support):
+        docs = [f"{top}/*" for top in _DOCS_DIRECTORIES if any(matches(page, [f"{top}/*"]) for page in _pages(paths))]
     if not (layout.sets or docs or support):
         raise DocsbotError(
             "found no committed version directories (such as docs/1.0 and docs/2.0), site or support tables; "
@@ -63,6 +69,20 @@ def choose(snapshot: Commit, branch_docs: Sequence[str]) -> Choice:
     return replace(
         choice, docs=docs, support=support, preview_url=None if preset.previews.url else preview_url(snapshot)
     )
+
+
+def _holds_copies(snapshot: Commit, found: VersionSet) -> bool:
+    """Lessons and migration guides are numbered too, and have the same file names but not the same text."""
+    if found.unnumbered or not found.pages:
+        return True
+    twins = (
+        (path, older + path.removeprefix(newer))
+        for newer, older in pairwise(reversed(found.numbered))
+        for path in _pages(snapshot.files(newer))
+    )
+    shared = list(islice(((path, twin) for path, twin in twins if snapshot.kind(twin) == "file"), SAMPLE_PAGES))
+    lines = ([set(filter(str.strip, snapshot.text_or_empty(path).split("\n"))) for path in pair] for pair in shared)
+    return not shared or any(len(new & old) >= _ALIKE * min(len(new), len(old)) for new, old in lines)
 
 
 def _for_versions(
@@ -92,15 +112,24 @@ def _for_versions(
 
 
 def _site_sources(snapshot: Commit, paths: Sequence[str]) -> list[str]:
-    """The globs of what a generator builds, if the configuration of one is in a usual place."""
-    pages = [path for path in paths if path.lower().endswith(PAGE_SUFFIXES) and not path.startswith(".")]
-    for root in _SITE_ROOTS:
-        for name, configuration in configurations(snapshot, root):
-            if built := list(filter(open_generator(name, snapshot, root, configuration).builds, pages)):
-                # Pages at the top of a repository stand among its scripts, so they are told by their endings.
-                folder = commonpath(list(map(dirname, built)))
-                return [f"{glob.escape(folder)}/*"] if folder else sorted({f"*{splitext(path)[1]}" for path in built})
+    """The globs of what a generator builds from a usual place, or else of all sites, such as one for each language."""
+    pages = [path for path in _pages(paths) if not path.startswith(".")]
+    usual = next(filter(None, (_built_from(snapshot, root, pages) for root in _SITE_ROOTS)), None)
+    roots = sorted({dirname(path) for path in paths if may_configure(path) and not is_foreign(path)})
+    return usual or list(dict.fromkeys(each for root in roots for each in _built_from(snapshot, root, pages)))
+
+
+def _built_from(snapshot: Commit, root: str, pages: Sequence[str]) -> list[str]:
+    for name, configuration in configurations(snapshot, root):
+        if built := list(filter(open_generator(name, snapshot, root, configuration).builds, pages)):
+            # Pages at the top of a repository stand among its scripts, so they are told by their endings.
+            folder = commonpath(list(map(dirname, built)))
+            return [f"{glob.escape(folder)}/*"] if folder else sorted({f"*{splitext(path)[1]}" for path in built})
     return []
+
+
+def _pages(paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if path.lower().endswith(PAGE_SUFFIXES)]
 
 
 def _own_tables(snapshot: Commit, layout: DocsLayout, paths: Sequence[str]) -> SupportSettings | None:
@@ -143,7 +172,7 @@ def _directories(snapshot: Commit, patterns: Sequence[str]) -> set[str]:
 
 def _sample(snapshot: Commit, paths: Iterable[str]) -> list[str]:
     """The texts of pages from all over these files."""
-    pages = [path for path in paths if path.lower().endswith(PAGE_SUFFIXES)]
+    pages = _pages(paths)
     return list(map(snapshot.text_or_empty, pages[:: len(pages) // SAMPLE_PAGES + 1]))
 
 

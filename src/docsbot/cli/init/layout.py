@@ -107,12 +107,17 @@ def release_notes(paths: Iterable[str], sets: Iterable[VersionSet]) -> list[str]
     return sorted(globs)
 
 
+def is_foreign(path: str) -> bool:
+    """Whether it lies in a blog, in tests, in vendored code or the like."""
+    return any(_NOT_COPIES.fullmatch(part) or part.startswith(".") for part in path.split("/")[:-1])
+
+
 def _numbered_groups(tree: _FileNames) -> tuple[Mapping[tuple[str, str], list[str]], list[str]]:
     groups, archives = defaultdict(list), set()
     for directory in tree.directories:
         *above, name = directory.split("/")
         prefix = _version_prefix(name)
-        if prefix is None or any(_NOT_COPIES.fullmatch(part) or part.startswith(".") for part in above):
+        if prefix is None or is_foreign(directory):
             continue
         if depth := next((index for index, part in enumerate(above, 1) if _ARCHIVE.fullmatch(part)), 0):
             archives.add("/".join(above[:depth]))

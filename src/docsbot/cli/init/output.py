@@ -31,9 +31,8 @@ POLICIES = {
 }
 DOCS = Message("Docs: {globs}.", "文档：{globs}。")
 BRANCHES = Message(
-    "Each version has a branch: {branches}. "
-    "Comment `/docsbot backport BRANCH` on a pull request to carry its edits there.",
-    "每个版本各有一个分支：{branches}。在 PR 中评论 `/docsbot backport 分支名`，即可把修改回合到该分支。",
+    "Release branches: {branches}. Comment `/docsbot backport BRANCH` on a pull request to carry its edits there.",
+    "版本分支：{branches}。在 PR 中评论 `/docsbot backport 分支名`，即可把修改回合到该分支。",
 )
 ENTRIES = Message("Support entries read from {place}: {count}.", "从 {place} 读到 {count} 个支持情况条目。")
 NO_PAGES = Message("No committed page matches {patterns}.", "没有与 {patterns} 匹配的已提交页面。")
