@@ -19,6 +19,7 @@ DASH = "\N{EN DASH}"
 _PAGES_KEPT = 2048
 _CODE_SPAN = r"(?<!`)(`++)[^\n]{1,500}?(?<!`)\1(?!`)"
 _IMPORT = r"""(?m)^(?:import\s++(?:[^'";]{1,500}?\sfrom\s++)?)['"]([^'"\n]++)['"]"""
+_EXPORT = r"(?m)^export (?:const|let|function|class|default)\b.*+(?:\n.++)*+"
 _REQUIRE = r"""\{[^{}\n]{0,80}?\brequire\(\s*+['"]([^'"\n]++)['"]\s*+\)"""
 _COMMENT_ID = r"(?m)^([ \t]*+#++ .*?)(?:\{/\*|<!--) *+(#[^\s*]++) *+(?:\*/\}|-->)[ \t]*+$"
 _SHORTCODE = r"(?s)\{\{[<%](?:(?!\{\{[<%]).){0,2000}?[>%]\}\}"
@@ -41,7 +42,7 @@ def read_mdx(text: str) -> Hypertext:
     with_ids = re.sub(_COMMENT_ID, lambda found: f"{found[1]}{{{found[2]}}}".ljust(len(found[0])), text)
     unwrapped = re.sub(r"(?ms)^(`{3,}+)mdx-code-block\n(.*?)(^\1$|\Z)", _without_fence, with_ids)
     visible = blotted(r"(?s)\{/\*.*?(?:\*/\}|\Z)", _visible(unwrapped))
-    flush = re.sub(r"(?m)^[ \t]++", "", visible)
+    flush = re.sub(r"(?m)^[ \t]++", "", blotted(_EXPORT, visible))
     # Any character before a tag keeps it from opening a block of raw HTML.
     page = read_markdown(text, re.sub(r"(?m)^(?=<)", COMPUTED, flush))
     code, positions = blotted(_CODE_SPAN, visible), Positions(text)

@@ -25,3 +25,17 @@ def test_each_link_of_the_sample_site_is_judged_as_its_caption_says(name, saved)
     found = [verdict for path in SITES[name] if path.endswith(LINKING_SUFFIXES) for verdict in verdicts(site, path)]
     assert len(found) > 10
     assert [(line, judged) for line, said, judged in found if said != judged] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "others"),
+    [
+        ("docs/a.mdx", "export const first = (calls) =>\n  calls[0](it);\n", {"docusaurus.config.js": ""}),
+        ("content/news/a.md", "See [older ones](/news/page/2/).\n", {"hugo.toml": "baseURL = '/'\n"}),
+        ("mkdocs.yml", "nav:\n  - ... | guide/*.md\n", {"docs/guide/a.md": ""}),
+    ],
+    ids=["JavaScript", "a list's second page", "a pattern in the menu"],
+)
+def test_what_only_looks_like_a_dead_reference(path, text, others):
+    site = site_of({path: text, **others})
+    assert not any(dead_reference(site, path, reference) for reference in site.hypertext(path).references)

@@ -15,6 +15,7 @@ from docsbot.site.generators.base import Destination, Generator, below, resolved
 from docsbot.site.generators.hugo_config import HugoConfig, HugoContent, read_config
 
 _PAGES = (".md", ".markdown", ".html", ".adoc", ".rst")
+_MADE_FOR_LISTS = r"(?:^|/)(?:index\.xml|_print|page/\d++)$"
 _ENDINGS = (".md", "/_index.md", "/index.md")
 
 
@@ -102,7 +103,7 @@ class Hugo(Generator):
             if "/" not in rest and self.tree.kind(path.rstrip("/")) == "directory":
                 return Destination(path.rstrip("/"), "found")
         section = contents[0][1].partition("/")[0] if contents else ""
-        if section in self._config.sections_with_permalinks or basename(route) in ("index.xml", "_print"):
+        if section in self._config.sections_with_permalinks or re.search(_MADE_FOR_LISTS, route):
             return None
         # Themes, modules and taxonomies add routes of their own, but hardly within the site's sections.
         is_ours = is_relative or any(self.tree.kind(join(content.directory, section)) for content, _ in contents)

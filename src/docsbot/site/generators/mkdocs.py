@@ -90,7 +90,9 @@ class MkDocs(Generator):
 
     def follow(self, kind: ReferenceKind, address: str, page: str) -> Destination | None:
         if kind == "entry":
-            return self._source(resolved(self._docs, address)) if address.endswith(_PAGES) else None
+            # Plugins let a pattern stand for several pages.
+            is_page = address.endswith(_PAGES) and "*" not in address
+            return self._source(resolved(self._docs, address)) if is_page else None
         if address.startswith("/"):
             found = self.file(resolved(self._docs, address))
             return found if found and found.state == "found" else self.at(address)
