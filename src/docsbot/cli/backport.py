@@ -42,4 +42,6 @@ def _open_range(repository: Repository, commits: str) -> Change:
     change = Change(repository, base or "HEAD", head or "HEAD")
     if change.base.id == repository.commit_id(head or "HEAD"):
         raise DocsbotError(f"{commits} holds no commits; the older end comes first")
+    # What is written must be as a checkout has it, also behind a filter such as Git LFS.
+    change.base, change.head = (CheckedOutCommit(repository, end) for end in (change.base.id, head or "HEAD"))
     return change

@@ -216,7 +216,7 @@ class VersionedChange:
         """Directories that the change all but empties. Those versions are being removed, whatever stub stays behind."""
         deleted = (file.path for file in self.change.files if file.status == "deleted" and is_text(file.path))
         places = filter(None, map(self.base.place, deleted if self.base.versions else ()))
-        for version, count in Counter(place.version for place in places if place.version != UNVERSIONED).items():
+        for version, count in Counter(place.version for place in places if place.version.directory).items():
             left = (path for path in self.change.head.files(version.directory) if is_text(path))
             own = (path for path in left if (place := self.base.place(path)) and place.version == version)
             if _EMPTIED_RATIO * len(list(islice(own, count))) < count:

@@ -1,5 +1,7 @@
 """`docsbot backport` on a site with a branch for each version, and nothing set but `docs`."""
 
+from subprocess import CalledProcessError
+
 import pytest
 
 from tests.helpers.branches import EDITS, INSTALL, OWN_WORDS, PAGES, UPGRADE, backport, guide, written
@@ -233,3 +235,23 @@ def test_a_new_page_that_the_branch_already_has_elsewhere_is_not_added_again(rep
 def test_deleting_a_page_with_text_of_the_branchs_own_is_said(repo, own):
     done = backport(repo, PAGES, {UPGRADE: None}, {UPGRADE: PAGES[UPGRADE] + own})
     assert (written(repo), "nothing in it is needed" in done.stdout) == ({UPGRADE: None}, bool(own))
+
+
+def test_a_cherry_pick_that_stopped_at_a_conflict_is_not_taken_for_done(repo):
+    own = guide("Install", step2="Step 2 of the install guide fetches part 2, on old systems too.")
+    backport(repo, PAGES, EDIT, {INSTALL: own}, "--dry-run")
+    with pytest.raises(CalledProcessError):
+        repo.git("cherry-pick", "main")
+    done = repo.docsbot("backport", "main")
+    assert (done.returncode, "`--abort`" in done.stdout) == (1, True)
+    repo.git("cherry-pick", "--abort")
+    assert repo.docsbot("backport", "main").returncode == 0
+
+
+def test_a_file_behind_a_filter_is_written_as_a_checkout_would(repo):
+    for direction in ("clean", "smudge"):
+        repo.git("config", f"filter.rotate.{direction}", "tr a-z n-za-m")
+    base = PAGES | {".gitattributes": "*.png filter=rotate\n", "docs/a.png": "old"}
+    head = {"docs/a.png": "new", "docs/b.png": "more"}
+    backport(repo, base, head, {})
+    assert written(repo) == head

@@ -108,3 +108,24 @@ def test_a_whole_new_version_is_left_to_git(repo):
     done = carry(repo, copies(BEFORE, "2.11.0"), {})
     assert (done.returncode, written(repo)) == (1, {})
     assert "`2.11.0` as a whole" in done.stdout
+
+
+def test_a_second_run_accepts_the_numbers_that_the_first_kept_or_changed(repo):
+    def page(number, more=""):
+        return {f"docs/v{number}/a.md": f"# A\n\nGet it at https://a.org/docs/v{number}/get now.\n{more}"}
+
+    head = page("2.0", "\nThen see https://a.org/docs/v2.0/next about HTTP/2.0.\n")
+    backport(repo, page("2.0"), head, page("3.0"), settings="versions: {dirs: [docs/v*]}\n")
+    assert "/v3.0/next about HTTP/2.0" in repo.read("docs/v3.0/a.md")
+    again = repo.docsbot("backport", "main")
+    assert (again.returncode, again.stdout) == (0, "There is nothing to carry to this branch.\n")
+
+
+def test_a_branch_without_versions_is_told_of_the_edit_that_it_does_not_get(repo):
+    text = "# A\n\nThe first words.\n\nThe last words.\n"
+    base = {f"docs/v{number}/a.md": text for number in ("1.0", "2.0")}
+    head = {path: f"{text}\nOnly for {name}.\n" for path, name in zip(base, ("old", "new"), strict=True)}
+    settings = "docs: [docs/*]\nversions: {dirs: [docs/v*]}\n"
+    done = backport(repo, base, head, dict.fromkeys(base) | {"docs/a.md": text}, settings=settings)
+    assert written(repo) == {"docs/a.md": f"{text}\nOnly for new.\n"}
+    assert "The edits to `1.0`" in done.stdout

@@ -1,5 +1,6 @@
 """Carrying one file's edits to wherever one version of the target keeps what they change."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from posixpath import basename, dirname, splitext
@@ -15,7 +16,7 @@ from docsbot.pages.conflicts import conflict_lines
 from docsbot.pages.page import Page, parse_page
 from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Content, Copy, VersionedChange
-from docsbot.site.placeholders import expand
+from docsbot.site.placeholders import expand, own_number
 from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
 from docsbot.sync.backport.release_names import doubtful_name, target_names, with_names
@@ -36,6 +37,10 @@ _NOT_CHECKED_OUT = Message("it is missing from the work tree. Restore it first."
 _UNCOMMITTED = Message(
     "the edit would replace something that is not committed. Commit that first.",
     "修改会覆盖其中尚未提交的内容，请先提交。",
+)
+_UNRESOLVED = Message(
+    "it holds conflict markers. Resolve them, or undo the cherry-pick or merge with its `--abort` and run this again.",
+    "该页面含有冲突标记。请先解决冲突，或者用 `--abort` 撤销 cherry-pick 或合并后重新运行。",
 )
 _TAKEN = Message(
     "the change adds {source}, and this branch has its own. Merge the two by hand.",
@@ -159,7 +164,7 @@ class PageCarrier:
         found = self._search.copies(source.old_path, expected, version if version.directory else None)
         # A page that had no version says nothing of which versions its edit is for.
         if len(found) > 1 or any(version_of(self._target, path) != version for path in found):
-            raise DeclinedError(AMBIGUOUS(pages=found[:_MOST_NAMED]))
+            raise DeclinedError(AMBIGUOUS(pages=found[:_MOST_NAMED]) if found[1:] else _MAY_BE(page=found[0]))
         if found and found != [expected] and self._is_retitled(source, found[0]):
             raise DeclinedError(_MAY_BE(page=found[0]))
         return next(iter(found), None)
@@ -182,6 +187,8 @@ class PageCarrier:
 
     def _open(self, path: str, source: Copy, version: Version, planned: Mapping[str, Carried]) -> Copy:
         now = planned[path].after.new if path in planned else _read(self._target, version, path)
+        if conflict_lines(text_of(now)) and not conflict_lines(text_of(_read(self._committed, version, path))):
+            raise DeclinedError(_UNRESOLVED())
         copy = Copy(version, path, path, now, now)
         if source.old_path == source.path:
             return copy
@@ -213,7 +220,7 @@ class PageCarrier:
             merged = carry_edits(source, target)
         except DeclinedError:
             # Lines that were reordered can look like a conflict with themselves, once they are there.
-            if target.new_name or not _is_made(source, target.new):
+            if target.new_name or not self._is_made_in(source, target):
                 raise
             merged = target
         if len(conflict_lines(text_of(merged.new))) > len(conflict_lines(text_of(target.new))):
@@ -224,6 +231,17 @@ class PageCarrier:
             return Carried(target, merged, [source])
         merged, cautions = Renumberer(self._settings.versions.links).renumber(source, target, merged)
         return Carried(target, merged, [source], cautions)
+
+    def _is_made_in(self, source: Copy, target: Copy) -> bool:
+        """In another version's copy, each number of the source's may have been kept or renumbered."""
+        if source.version.label == target.version.label or not target.version.directory:
+            return _is_made(source, target.new)
+        either = f"{own_number(source.version)}|{own_number(target.version)}"
+        old, new, theirs = (
+            re.sub(either, "0", expand(text_of(page), copy.version))
+            for page, copy in ((source.old, source), (source.new, source), (target.new, target))
+        )
+        return _is_made(self._rewritten(source, old, new), parse_page(theirs, self._source.vocabulary))
 
     def _loses_uncommitted_work(self, merged: Copy) -> bool:
         saved, now = (_read(tree, merged.version, merged.old_path) for tree in (self._committed, self._target))

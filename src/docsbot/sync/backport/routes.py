@@ -13,7 +13,7 @@ from docsbot.model.tree import Tree
 from docsbot.site.change import Copy, LogicalPage, VersionedChange
 from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version, find_sets, must_reach
-from docsbot.sync.copies import same_content
+from docsbot.sync.copies import same_content, text_of
 
 _NO_VERSIONS = Message(
     "The edits to {versions}: this branch has no such version.", "{versions} 的修改：本分支没有对应的版本。"
@@ -37,6 +37,11 @@ def _unfiltered(settings: Settings) -> Settings:
     return replace(
         settings, versions=replace(settings.versions, exclude=()), support=replace(settings.support, pages=())
     )
+
+
+def _edit(copy: Copy) -> tuple[set[str], set[str]]:
+    old, new = (set(text_of(page).split("\n")) for page in (copy.old, copy.new))
+    return old - new, new - old
 
 
 class Routes:
@@ -86,6 +91,7 @@ class Routes:
         theirs = self.target.sets[page.set_index] if page.set_index < len(self.target.sets) else []
         if not theirs:
             self.all += (Route(page, copy, UNVERSIONED) for copy in edited[-1:])
+            self._unreached.update(copy.version for copy in edited[:-1] if _edit(copy) != _edit(edited[-1]))
             return
         live = [version for version in theirs if not version.frozen]
         self.all += (Route(page, copy, version) for version in live if (copy := self._giver(page, edited, version)))
