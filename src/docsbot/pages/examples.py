@@ -1,6 +1,7 @@
 """Whether an edit breaks the fenced Python, YAML or JSON of a page."""
 
 import json
+from collections.abc import Iterable
 from textwrap import dedent
 
 import yaml
@@ -27,9 +28,24 @@ def _parses(fence: Fence) -> bool | None:
         if fence.language == "json":
             json.loads(code)
         elif fence.language in ("yaml", "yml"):
-            list(yaml.parse(code, yaml.CSafeLoader))
+            return not _repeats_a_key(yaml.parse(code, yaml.CSafeLoader))
         else:
             return None
     except (ValueError, RecursionError, yaml.YAMLError):
         return False
     return True
+
+
+def _repeats_a_key(events: Iterable[yaml.Event]) -> bool:
+    """YAML forbids it, though PyYAML lets the last one win."""
+    collections: list[list[str | None]] = [[]]
+    is_repeated = False
+    for event in events:
+        if isinstance(event, yaml.NodeEvent):
+            collections[-1].append(event.value if isinstance(event, yaml.ScalarEvent) else None)
+        if isinstance(event, yaml.CollectionStartEvent):
+            collections.append([])
+        elif isinstance(event, yaml.CollectionEndEvent):
+            keys = list(filter(None, collections.pop()[::2]))
+            is_repeated |= isinstance(event, yaml.MappingEndEvent) and len(set(keys)) < len(keys)
+    return is_repeated

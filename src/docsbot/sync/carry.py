@@ -44,8 +44,8 @@ _MASS_DELETION = Message(
 )
 _FAULTY = Message("{source} has a fault to mend first. {fault}", "{source} 有问题，请先修正：{fault}")
 _WOULD_BREAK = Message(
-    "the edit to {source} would break a table, a class or a pair of markers there. Make it by hand.",
-    "照搬 {source} 的修改会破坏该页面的表格、类或成对标记，请手动修改。",
+    "the edit to {source} does not fit its lists, tables, headings or other markup. Make it by hand.",
+    "照搬 {source} 的修改会破坏该页面的列表、表格、标题等结构，请手动修改。",
 )
 _NUMBERED_NAME = Message(
     "the name of {source} holds a number that may or may not be the docs' own version. Copy the file by hand.",

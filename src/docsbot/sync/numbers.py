@@ -40,7 +40,7 @@ _LEAD = re.compile(rf"(?:{ADDRESS}|[^\x00-\x7f]{{1,2}})? ?[vV]?\Z")
 _LONGEST_LEAD = 200
 # "Added in 2.10" and "since PyTorch 2.10" are about that release, whichever copy says so.
 _PREPOSITION = r"(?i)(?:^(?:in|since|from|before|after|until|of|to|than) |[自从在于到至] ?)v?\Z"
-_HISTORY = (
+HISTORY = (
     r"(?i)\b(?:since|added|new in|introduced|deprecated|removed|starting|as of|later|earlier|above|below|newer|older"
     r"|higher|lower|before|after|until|at least|requires?)\b|[0-9]\+|>="
     r"|[自从起]|开始|新增|引入|以[上下前后]|之[前后]|及更|[废弃]"
@@ -149,7 +149,7 @@ class Renumberer(Struct, frozen=True):
             return "other" if fixed else _without_evidence(mention, source), None
         start, end = re.split(_SENTENCE_END, line[: mention.start]), re.split(_SENTENCE_END, line[mention.start :])
         sentence = start[-1] + end[0]
-        is_dated = re.search(_HISTORY, sentence) or re.search(r"[0-9]\.[0-9]", _marked(sentence, source.version))
+        is_dated = re.search(HISTORY, sentence) or re.search(r"[0-9]\.[0-9]", _marked(sentence, source.version))
         if fixed >= len(varying) or (is_dated and not is_address):
             return "either", None
         twins = {each.get(target.version) for each in varying if each.get(source.version) == mention.number}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from docsbot.model.paths import PAGE_SUFFIXES
 from docsbot.model.tree import Tree
-from docsbot.sync.numbers import _HISTORY
+from docsbot.sync.numbers import HISTORY
 
 # A word such as `main` is a release's name only as a part of an address.
 _NAME = re.compile(
@@ -74,7 +74,7 @@ def doubtful_name(before: str, after: str, names: Mapping[ReleaseName, str]) -> 
         mentions = list(_mentions([line]))
         for mention in (each for each in mentions if each in names and each in added):
             is_bare = re.fullmatch(r"\d+\.\d+", mention.name) and mention.name not in in_addresses
-            is_a_fact = not mention.is_address and (is_bare or re.search(_HISTORY, line))
+            is_a_fact = not mention.is_address and (is_bare or re.search(HISTORY, line))
             if is_a_fact or any(each.name == names[mention] for each in mentions):
                 return mention
     return None

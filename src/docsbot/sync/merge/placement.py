@@ -63,8 +63,13 @@ def under_another_heading(inputs: MergeInputs, base_index: int) -> bool:
         inputs.source_before.section(base_index),
         inputs.target_before.section(inputs.base_map.forward[base_index]),
     )
-    if not ours or not theirs or ours.start in inputs.base_map.forward or theirs.start in inputs.base_map.backward:
+    if not ours or not theirs or ours.start in inputs.base_map.forward:
         return False
+    if (shared := inputs.base_map.backward.get(theirs.start)) is not None:
+        # The source may have put a subheading into a section that both have. One of the same rank starts another.
+        own, other = (inputs.source_before.blocks[i].text.split()[0] for i in (ours.start, shared))
+        if own != other:
+            return False
     return len(list(islice((i for i in ours if inputs.base_map.forward.get(i, -1) in theirs), 2))) < 2
 
 

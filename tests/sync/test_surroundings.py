@@ -1,0 +1,63 @@
+"""A line that is right in one copy can be wrong among another copy's lines."""
+
+import pytest
+
+from docsbot.pages.examples import broken_fence
+from docsbot.sync.declining import DeclinedError
+from tests.helpers.sites import around, carried
+
+GRID = "+-----+---+\n| aaa | b |\n+-----+---+\n"
+WORDS = "Some words.\n\n{}More words.\n\n"
+IMPORT, DEFINITION = "import Tabs from '@theme/Tabs';\n\n", "[ref]: https://example.org\n\n"
+
+# What the source had, what it has now, and what the target has.
+MISFITS = {
+    "no admonition": ("!!! note\n    One thing.\n\n", "!!! note\n    One thing.\n\n    Another.\n\n", "One thing.\n\n"),
+    "deeper list": ("- one\n- two\n\n", "- one\n  - sub\n- two\n\n", "1. Do:\n\n    - one\n    - two\n\n"),
+    "other bullets": ("- open\n- shut\n\n", "- open\n- fill\n- shut\n\n", "* open\n* shut\n\n"),
+    "one more step": ("1. Open\n2. Shut\n\n", "1. Open\n2. Fill\n3. Shut\n\n", "1. Open\n2. Shut\n3. Sell\n\n"),
+    "deeper body": (".. note::\n\n   One.\n\n", ".. note::\n\n   One.\n\n   Two.\n\n", ".. note::\n\n    One.\n\n"),
+    "wider grid": (
+        f"{GRID}\n",
+        f"{GRID}| eee | f |\n+-----+---+\n\n",
+        "+-------+---+\n| aaa   | b |\n+-------+---+\n\n",
+    ),
+    "other rank": ("## Setup\n\nDo it.\n\n", "## Setup\n\nDo it.\n\n### More\n\nOn.\n\n", "### Setup\n\nDo it.\n\n"),
+    "other underline": (
+        "Setup\n-----\n\nDo it.\n\n",
+        "Setup\n-----\n\nDo it.\n\nUsage\n-----\n\nUse it.\n\n",
+        "Setup\n^^^^^\n\nDo it.\n\n",
+    ),
+    "no import": (IMPORT + WORDS.format(""), IMPORT + WORDS.format("<Tabs />\n\n"), WORDS.format("")),
+    "no definition": (WORDS.format("") + DEFINITION, WORDS.format("See [it][ref].\n\n") + DEFINITION, WORDS.format("")),
+    "own footnote": (
+        WORDS.format(""),
+        WORDS.format("Mind it.[^1]\n\n[^1]: Ours.\n\n"),
+        WORDS.format("") + "Old systems differ.[^1]\n\n[^1]: Theirs.\n\n",
+    ),
+    "another section": (
+        "## Linux\n\nRun it.\n\n## Mac\n\nOpen the image.\n\nThe port is 80.\n\n## End\n\n",
+        "## Linux\n\nRun it.\n\n## Mac\n\nOpen the image.\n\nThe port is 8080.\n\n## End\n\n",
+        "## Linux\n\nRun it.\n\nThe port is 80.\n\n## End\n\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", MISFITS)
+def test_an_edit_is_carried_only_where_it_means_the_same(case):
+    old, new, target = map(around, MISFITS[case])
+    assert carried(old, new, f"{old}\nIts own.\n") == f"{new}\nIts own.\n"
+    with pytest.raises(DeclinedError):
+        carried(old, new, target)
+
+
+def test_front_matter_is_not_written_as_prose():
+    old, new = (f"---\ntitle: A\n{more}---\n{around()}" for more in ("", "weight: 3\n"))
+    with pytest.raises(DeclinedError):
+        carried(old, new, around())
+
+
+@pytest.mark.parametrize(("added", "is_broken"), [("port: 80", True), ("  port: 80", False), ("host: port", False)])
+def test_yaml_may_not_gain_a_key_that_it_has(added, is_broken):
+    old, new = (f"```yaml\nserver:\n  name: [a, b, a]\n{line}\nport: 90\n```\n" for line in ("", added))
+    assert bool(broken_fence(old, new)) == is_broken
