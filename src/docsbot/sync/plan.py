@@ -37,7 +37,6 @@ _ARRIVED = Message(
 
 HarmFinder = Callable[[Patch, Tree, Settings], Mapping[str, Text]]
 """Reads the patched tree, and says why each file that the patch would harm must not be written."""
-Proof = HarmFinder
 
 
 class Direction(Struct, frozen=True):

@@ -22,7 +22,7 @@ from docsbot.sync.declining import DeclinedError
 from docsbot.sync.moves import entry_moves
 from docsbot.sync.objections import UNSAFE_MOVE
 from docsbot.sync.patching import patch_of
-from docsbot.sync.plan import UNREADABLE, Proof
+from docsbot.sync.plan import UNREADABLE, HarmFinder
 from docsbot.sync.references import keep_whole
 
 _ONLY_ENTRIES = Message(
@@ -42,7 +42,7 @@ class Backport(Struct, frozen=True):
     """The changed files that are not docs."""
 
 
-def plan_backport(change: Change, target: Tree, committed: Commit, settings: Settings, proof: Proof) -> Backport:
+def plan_backport(change: Change, target: Tree, committed: Commit, settings: Settings, proof: HarmFinder) -> Backport:
     """`target` is `committed`, or a work tree that began as it. The settings must name the docs of both sides."""
     return _BackportPlanner(change, target, committed, settings).plan(proof)
 
@@ -56,7 +56,7 @@ class _BackportPlanner:
         self._carrier = PageCarrier(source, search, self._routes.committed, settings)
         self._declined: dict[Route, Text] = {}
 
-    def plan(self, proof: Proof) -> Backport:
+    def plan(self, proof: HarmFinder) -> Backport:
         """Leaving one page alone can make another unsafe to write, so this goes round until nothing more is refused."""
         while True:
             outcomes = self._carry_all()
