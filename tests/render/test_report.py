@@ -47,6 +47,18 @@ def test_the_terminal_asks_once_for_the_tests_of_many_claims(repo):
     assert "(torch.sin)" in text
 
 
+def test_no_space_parts_two_chinese_words():
+    ask = Message("Test {what} please.", "请为 {what} 补充测试。")
+    assert ask.format("zh", what=Message("them", "`a` 等 5 项")) == "请为 `a` 等 5 项补充测试。"
+    assert ask.format("zh", what="项") == "请为 `项` 补充测试。"
+
+
+def test_a_links_new_address_is_said_once(repo):
+    pages = {".docsbot.yml": "docs: ['docs/*']\n", "docs/a.md": "## Steps\n", "docs/b.md": "# B\n"}
+    repo.propose(pages, {"docs/b.md": "# B\n\nSee [this](a.md#step).\n"})
+    assert shown(repo, "markdown").count("a.md#steps") == 1
+
+
 def test_the_comment_shows_each_waiver(repo, tmp_path):
     propose(repo, PAGE, FLIPPED)
     (tmp_path / "text").write_text("/docsbot skip-versions 2.7.1 2.9.0 torch.abs -- no kernel there")

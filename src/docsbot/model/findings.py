@@ -22,6 +22,7 @@ Tag = Literal[
     "blocks sync",  # The page says something wrong, so sync does not copy from it.
     "fatal",  # As an error it makes other rules misread the page, so they are not run.
     "general",  # It gives way to another rule's error on the same line, which knows more.
+    "quotes its fix",  # Its message says what to write, so the comment does not show the suggestion again.
     "prose",  # The project's own skip markers silence it.
 ]
 

@@ -50,7 +50,12 @@ class Text(Struct, frozen=True):
 
     def render(self, language: Language) -> Trusted:
         template = self.message.zh if language == "zh" else self.message.en
-        return Trusted(template.format_map({name: _written(value, language) for name, value in self.values}))
+        values = {name: _written(value, language) for name, value in self.values}
+        for name, value in values.items():
+            # A Chinese template has a space after a gap because that mostly ends in code, and here it does not.
+            if "\u4e00" <= value[-1:] <= "\u9fff":
+                template = re.sub(rf"(?<=\{{{name}\}}) (?=[\u4e00-\u9fff])", "", template)
+        return Trusted(template.format_map(values))
 
 
 Value = str | int | Message | Text | Sequence["Value"]

@@ -39,7 +39,11 @@ def edit_table(report: Report) -> Table:
     for edit in sorted(report.edits, key=lambda edit: (not edit.lagging, edit.api not in claims)):
         evidence = [claims[edit.api].summary.render(language) if edit.api in claims else ""] * bool(claims)
         alike.setdefault((edit.change.render(language), _versions_cell(edit, report), *evidence), []).append(edit.api)
-    return header, [[name, *cells] for cells, apis in alike.items() for name in _row_names(apis, language)]
+    by_name: dict[str, list[list[str]]] = {}
+    for cells, apis in alike.items():
+        for name in _row_names(apis, language):
+            by_name.setdefault(name, []).append([name, *cells])
+    return header, [row for rows in by_name.values() for row in rows]
 
 
 def _row_names(apis: Sequence[str], language: Language) -> Sequence[str]:

@@ -184,7 +184,7 @@ class _Comment:
         return self._say(_ERROR()) if any(finding.severity == "error" for finding in findings) else ""
 
     def _example(self, group: Group, *, in_full: bool) -> str:
-        fix = group[0].suggestion or ""
+        fix = "" if "quotes its fix" in group[0].tags else group[0].suggestion or ""
         is_short = len(places(group)) == 1 and "\n" not in fix and len(fix) < _LONGEST_SUGGESTION
         # An underline or an empty line shows nothing.
         suggested = _SUGGESTS(text=fix) if is_short and any(map(str.isalnum, fix)) else None

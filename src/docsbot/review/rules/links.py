@@ -41,6 +41,7 @@ _UNLISTED = Message("Add the new page {page} to {menus}.", "请把新页面 {pag
     Review,
     Message("A link, image or import leads to no page or file.", "链接、图片或导入指向的页面或文件不存在。"),
     "general",
+    "quotes its fix",
     bad="See [the guide](./instal.md).",
     good="See [the guide](./install.md).",
 )
@@ -54,6 +55,7 @@ def dead_link(review: Review) -> list[Violation]:
     Review,
     Message("A link names a heading or an anchor that its page lacks.", "链接中的标题或锚点在目标页面中不存在。"),
     "general",
+    "quotes its fix",
     bad="See [the steps](./install.md#step).",
     good="See [the steps](./install.md#steps).",
 )
