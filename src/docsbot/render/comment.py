@@ -69,7 +69,7 @@ _ERROR = Message("**Error:** ", "**错误：** ")
 
 def render_comment(report: Report, *, limit: int = DEFAULT_LIMIT, posted_inline: Collection[Finding] = ()) -> str:
     """At most `limit` bytes. Lists are cut between items, and say how many they left out."""
-    comment = _Comment(report, frozenset(posted_inline))
+    comment = _CommentDraft(report, frozenset(posted_inline))
     source_url = (report.file_url or "").partition("{path}")[0]
     for most in (50, 25, 15, 10, 6, 3, 1):
         text = comment.text(most)
@@ -79,7 +79,7 @@ def render_comment(report: Report, *, limit: int = DEFAULT_LIMIT, posted_inline:
     return f"**{headline(report)}**\n\n{_TOO_LONG.format(report.language)}"
 
 
-class _Comment:
+class _CommentDraft:
     def __init__(self, report: Report, inline: frozenset[Finding]) -> None:
         self._report = report
         self._inline = inline
