@@ -20,18 +20,19 @@ NO_PARAMETER = Message("The signature of {api} has no {name}.", "{api} 的签名
 WRONG_COLUMN = Message("This column is called {right}, not {written}.", "表头应为 {right}，而不是 {written}。")
 COLUMN_COUNT = Message("The table's columns are {columns}.", "表格的列应为 {columns}。")
 NO_BLANK = Message(
-    "Leave a blank line above the table, or the site may not render it.", "表格之前需要空一行，否则官网可能无法渲染。"
+    "Leave a blank line above the table, or the site may not render it.", "请在表格前空一行，否则官网可能无法渲染。"
 )
 SAY_RENAMED = Message(
     "If {source} and {target} differ only in name, say {phrase}.",
-    "如果 {source} 与 {target} 只是名称不同，请注明 {phrase}。",
+    "如果 {source} 与 {target} 只是名称不同，请在备注中注明 {phrase}。",
 )
 SAY_WHAT_TO_DO = Message(
     "Only one side has {name}, so say what to do about it, such as {phrases}.",
-    "{name} 只有一方才有，请在备注中说明如何处理，例如 {phrases}。",
+    "参数 {name} 在另一个框架中没有对应项，请在备注中说明如何处理，例如 {phrases}。",
 )
 NO_END = Message("End the remark on {name} with {end}", "{name} 的备注请以 {end} 结尾。")
 _LONGEST_TAIL = 40
+_MARKS = "。.，,；;：:！! "
 
 
 def _example(*rows: str, header: str = "| PyTorch | PaddlePaddle | 备注 |", above: str = "") -> str:
@@ -197,13 +198,16 @@ def _say_renamed(row: ArgumentRow, slip: str | None, page: MappingPage) -> TextE
 
 
 def _closing_marks(row: ArgumentRow) -> tuple[int, int] | None:
-    """The columns of the punctuation that ends the remark, inside any closing tag that only styles it."""
+    """Finds the columns of the punctuation that ends the remark, inside any closing tag that only styles it."""
     cell = row.cells[2]
     tail = re.search(r"(?:</(?:font|span|b|strong|p)>|</?br ?/?>|&nbsp;|\s)*+$", cell.text[-_LONGEST_TAIL:])
     text = cell.text.removesuffix(tail[0] if tail else "")
     if re.match(r"[^(<]*?(?:://|www\.)", text.rpartition(" ")[2]):
         return None  # Whatever follows a bare address becomes part of it.
+    if re.search(rf"(?:[{_MARKS.strip()}][*_~]++|\\)$", text[-_LONGEST_TAIL:]):
+        return None  # The remark ends inside its emphasis, or a backslash escapes what follows.
+    end = len(text.rstrip(_MARKS))
     # An ellipsis, an entity and an escaped mark are part of the words.
-    is_word = re.search(r"(?:\.\.\.|&#?\w++;|\\.)$", text[-_LONGEST_TAIL:])
-    words = text if is_word else text.rstrip("。.，,；;：:！! ")
-    return cell.column + len(words), cell.column + len(text)
+    for word in re.compile(r"\.\.\.|&#?\w++;|\\[!-~]").finditer(text, max(0, end - _LONGEST_TAIL)):
+        end = max(end, word.end())
+    return cell.column + end, cell.column + len(text)
