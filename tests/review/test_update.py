@@ -62,9 +62,11 @@ def test_one_result_changes_one_cell(repo, update, saved):
         ("否|-", var(on=ALL), "是|-"),
         ("是<br>暂不支持Ascend 950DT|支持fp16", var(on=["950DT"], dtype="float16"), "是|支持fp16"),
         ("是|支持fp16，fp32", var(on=ALL, dtype="torch.bfloat16"), "是|支持bf16，fp16，fp32"),
+        ("是|输入数据类型仅支持fp16", var(on=ALL, dtype="bf16"), "是|输入数据类型仅支持bf16，fp16"),
+        ("否|不支持稀疏输入", var(on=ALL), "是|不支持稀疏输入"),
         ("否|支持fp16", var(on=ALL, dtype=["fp16", "int8"]) + var("failed", dtype="bool"), "是|支持fp16，int8"),
     ],
-    ids=["status", "last hardware", "dtype", "both"],
+    ids=["status", "last hardware", "dtype", "dtype of the input", "restricted", "both"],
 )
 def test_what_passed_is_written(repo, update, before, results, after):
     status, _ = update(pages(f"torch.var|{before}"), results)
@@ -87,9 +89,14 @@ def test_what_passed_is_written(repo, update, before, results, after):
         ("是|不支持bf16", var(on=ALL, dtype="bf16"), 1, "rule the dtype out"),
         ("是|支持fp16", var(on=ALL, dtype="fp4"), 1, "does not name the dtype"),
         ("是|-", var(on=["Ascend910B"]), 1, "says nothing of `Atlas 训练系列产品`"),
+        ("否|暂不支持", var(on=ALL), 1, "notes also say that it is not supported"),
+        ("否|This API is not supported yet.", var(on=ALL), 1, "notes also say that it is not supported"),
+        ("是|权重仅支持int8", var(on=ALL, dtype="bf16"), 1, "only about `权重`"),
+        ("是|反向仅支持fp32", var(on=ALL, dtype="bf16"), 1, "only about `反向`"),
+        ("是|The index supports int64", var(on=ALL, dtype="bf16"), 1, "only about `index`"),
         ("是|`indices`仅支持int64", var(on=ALL, dtype="bf16"), 1, "only about `indices`"),
         ("是|需要连续；参数lr仅支持fp32", var(on=ALL, dtype="bf16"), 1, "only about `lr`"),
-        ("是|支持fp16<br>权重支持int8", var(on=ALL, dtype="bf16"), 1, "cannot edit safely"),
+        ("是|支持fp16<br>输入支持int8", var(on=ALL, dtype="bf16"), 1, "cannot edit safely"),
         ("否|-|\n|torch.var|否|-", var(on=ALL), 1, "more than once"),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from docsbot.evidence.inputs import Run
 from docsbot.evidence.matching import ResultIndex, is_hardware, names_of
-from docsbot.evidence.proven import Withheld, proven
+from docsbot.evidence.proven import WithheldEdit, entry_update
 from docsbot.evidence.verdicts import describe_result
 from docsbot.model.cache import cache_scope
 from docsbot.model.errors import DocsbotError
@@ -28,11 +28,11 @@ _SUPPORTED = Message("supported", "支持")
 _SUPPORTED_ON = Message("supported on {hardware}", "支持 {hardware}")
 _ADDS = Message("adds {dtypes}", "新增 {dtypes}")
 _FROZEN = Message("the version is frozen", "该版本已冻结")
-_REPEATED = Message("the name is listed more than once", "该名称在文档中出现多次")
+_REPEATED = Message("the name is listed more than once", "文档中有多个同名条目")
 _NO_LAYOUT = Message(
-    "the entry is written in a way that docsbot cannot edit safely", "docsbot 无法安全地修改该条目的写法"
+    "the entry is written in a way that docsbot cannot edit safely", "该条目的写法较特殊，docsbot 无法安全地修改"
 )
-_NOT_CLAIMED = Message("failed, where the pages claim no support", "未通过，文档也未列为支持")
+_NOT_CLAIMED = Message("failed, where the pages claim no support", "测试未通过，文档也未将其列为支持")
 _NO_ENTRY = Message(
     "no entry speaks of that API on that version and hardware", "文档中没有对应该 API、版本和硬件的条目"
 )
@@ -99,7 +99,7 @@ class _UpdatePlanner:
         results = self._index.of(names_of([entry], self._settings.evidence.probe.packages))
         if not (results and entry.support):
             return None
-        outcome = proven(entry, version, results, self._index, self._settings)
+        outcome = entry_update(entry, version, results, self._index, self._settings)
         self._considered.update(id(each.result) for each in outcome.considered)
         self._reported.update(id(each.result) for each in outcome.failures)
         self.failed += (ApiNote(entry.name, version.label, describe_result(each)) for each in outcome.failures[:1])
@@ -109,7 +109,7 @@ class _UpdatePlanner:
         while edits and (obstacle or (text := write_edits(page.blocks[index], edits, self._vocabulary)) is None):
             edit = edits.pop()
             dtypes = edit.added if isinstance(edit, SetDtypes) else [""]
-            withheld += (Withheld((obstacle or _NO_LAYOUT)(), dtype) for dtype in dtypes)
+            withheld += (WithheldEdit((obstacle or _NO_LAYOUT)(), dtype) for dtype in dtypes)
         self.withheld += (ApiNote(entry.name, version.label, each.reason, each.dtype) for each in withheld)
         self.written[path] += (ApiNote(entry.name, version.label, _described(edit)) for edit in edits)
         return None if text is None else Replace(index, text)
