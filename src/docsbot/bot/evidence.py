@@ -20,7 +20,7 @@ from docsbot.model.settings import Settings
 UNREADABLE = Message("{source} could not be read: {reason}", "无法读取 {source}：{reason}")
 NO_RESULTS = Message(
     "The run {run} left no results. It may have failed early, or they may have expired.",
-    "工作流 {run} 没有产生测试结果：可能已提前失败，或结果已过期。",
+    "工作流 {run} 没有产生测试结果：可能是运行中途失败，或结果已过期。",
 )
 HELD = Message("The run {run} waits for a maintainer to approve it.", "工作流 {run} 正在等待维护者批准运行。")
 

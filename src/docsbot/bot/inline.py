@@ -40,7 +40,7 @@ class InlineDraft(Struct, frozen=True):
 
 
 def inline_drafts(report: Report, change: Change, fence: Literal["suggestion", "diff"]) -> list[InlineDraft]:
-    """Errors first, then those with a fix."""
+    """Drafts a comment for each place. Errors come first, then findings that have a fix."""
     places = defaultdict(list)
     for finding in sorted(filter(_belongs_inline, report.findings), key=lambda found: (found.path, found.line)):
         places[finding.path, finding.line, finding.end_line].append(finding)
@@ -63,7 +63,7 @@ def inline_drafts(report: Report, change: Change, fence: Literal["suggestion", "
         )
         body = record.above(_text(findings, old, fence, report.language)) if placed else ""
         found.append(InlineDraft(record, tuple(findings), InlineComment(path, first, last, body) if placed else None))
-    return sorted(found, key=lambda remark: _urgency(remark.findings))
+    return sorted(found, key=lambda draft: _urgency(draft.findings))
 
 
 def _belongs_inline(finding: Finding) -> bool:
@@ -84,7 +84,7 @@ def _lines(change: Change, path: str) -> list[str]:
 
 
 def _fingerprint(path: str, old: Sequence[str], findings: Sequence[Finding]) -> str:
-    """The same wherever the lines move, and whatever language the messages are in.
+    """The fingerprint stays the same wherever the lines move, and whatever language the messages are in.
 
     An edited line needs a new suggestion. Without one, the same words about the same thing would only be noise.
     """

@@ -34,11 +34,11 @@ ON_TRIAL = Message(
 TRIAL_STATUS = Message("Trial, not blocking: {verdict}", "试用中，不影响合入：{verdict}")
 TEXT_REFUSED = Message(
     "The forge refused the full report. Run docsbot check on this branch to read it.",
-    "平台拒收了完整报告。请在本分支上运行 docsbot check 查看。",
+    "平台拒绝发布完整的报告，请在本分支上运行 docsbot check 查看。",
 )
 NO_STATUS = Message(
     "docsbot may not set its status here, so any that shows may be out of date. It needs {access}.",
-    "docsbot 无权设置状态，当前显示的状态可能已过期。它需要{access}。",
+    "docsbot 无权设置状态，当前显示的状态可能已过期。其账号需要{access}。",
 )
 NO_DOCS = Message(
     "Nothing was checked: there is no .docsbot.yml, or it names no docs.",
@@ -62,7 +62,7 @@ def status_of(report: Report, settings: Settings) -> Status:
 class Published(Struct, frozen=True):
     summary: str = ""
     inline: tuple[InlineComment, ...] = ()
-    """The new ones."""
+    """These inline comments are new."""
 
 
 def publish(
@@ -122,7 +122,7 @@ def _no_status(writer: Writer, settings: Settings) -> str:
 
 
 def summary_record(writer: Writer, settings: Settings) -> Summary:
-    """What any summary of the current head has to hold."""
+    """Makes the record that any summary of the current head has to hold."""
     head = writer.conversation.pull.head_sha
     last = next((record for _, record in records(writer.conversation, Summary)), None)
     if last and last.head == head:
@@ -137,7 +137,7 @@ def _failing(report: Report) -> tuple[str, ...]:
 
 
 def publish_status(writer: Writer, status: Status) -> bool:
-    """Whether the pull request now shows it."""
+    """Sets the status, and returns whether the pull request now shows it."""
     forge, what = writer.forge, f"set the status to {status.state}"
     return forge.shows_status(writer.conversation, status) or writer.write(
         what, lambda: forge.set_status(writer.conversation.pull, status), needs=forge.status_access.en
@@ -169,29 +169,29 @@ def _put_summary(writer: Writer, comment: Comment | None, body: str) -> None:
 def _publish_inline(
     writer: Writer, found: Sequence[InlineDraft], refused_before: Sequence[str], settings: Settings
 ) -> tuple[list[InlineDraft], list[InlineDraft], tuple[str, ...]]:
-    """The remarks that now show on their lines, the new ones among them, and the keys of those that were refused."""
+    """Returns the drafts that now show on their lines, the new ones among them, and the keys of refused ones."""
     pull = writer.conversation.pull
     threads = dict(reversed(_own_threads(writer)))
-    standing = [remark for remark in found if remark.record in threads]
-    unplaced = [remark for remark in found if remark.key in refused_before and remark.record not in threads]
+    standing = [draft for draft in found if draft.record in threads]
+    unplaced = [draft for draft in found if draft.key in refused_before and draft.record not in threads]
     # Earlier comments use up the cap too, or each rerun would post another batch.
     room = max(0, settings.bot.inline_limit - len(standing) - len(unplaced))
     new = [item for item in found if item.comment and item.record not in threads and item not in unplaced][:room]
     if new:
-        fixable = any(finding.suggestion is not None for remark in new for finding in remark.findings)
+        fixable = any(finding.suggestion is not None for draft in new for finding in draft.findings)
         body = REVIEW.format(settings.language, count=len(new)) + FIX_ALL.format(settings.language) * fixable
-        comments, refused = [remark.comment for remark in new if remark.comment], []
+        comments, refused = [draft.comment for draft in new if draft.comment], []
         what = f"comment on {len(new)} place(s) in the diff"
         allowed = writer.write(what, lambda: refused.extend(writer.forge.post_review(pull, body, comments)))
-        unplaced += [remark for remark in new if remark.comment in refused]
-        new = [remark for remark in new if allowed and remark.comment not in refused]
-    current = {remark.record.fingerprint for remark in found}
+        unplaced += [draft for draft in new if draft.comment in refused]
+        new = [draft for draft in new if allowed and draft.comment not in refused]
+    current = {draft.record.fingerprint for draft in found}
     for record, thread in threads.items():
         # A thread that people have joined is theirs to end.
         if record.fingerprint not in current and not (thread.resolved or thread.replies):
             _end_thread(writer, thread)
     visible = [item for item in standing if not (threads[item.record].resolved or threads[item.record].outdated)]
-    return visible + new, new, tuple(sorted(remark.key for remark in unplaced))
+    return visible + new, new, tuple(sorted(draft.key for draft in unplaced))
 
 
 def _end_thread(writer: Writer, thread: Thread) -> None:

@@ -22,12 +22,12 @@ MAX_FAILURE_CHARACTERS = 4_000
 
 RECEIVED = Message(
     "Received test results for {head}: {files}. The summary takes them into account.",
-    "已收到 {head} 的测试结果：{files}，并已计入汇总评论。",
+    "已收到提交 {head} 的测试结果（{files}），检查结论见汇总评论。",
 )
 
 
 class TooManyResultsError(DocsbotError):
-    """The caller's trouble, and no reason to mark the pull request."""
+    """This is the caller's mistake, and no reason to mark the pull request."""
 
 
 class Handover(Struct, frozen=True):
@@ -41,7 +41,7 @@ def remembered(conversation: Conversation) -> list[StoredResults]:
 
 
 def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
-    """The results that stand, by the name of the file that brought them."""
+    """Gives the results that still stand, grouped by the file that brought them."""
     files: dict[str, list[Result]] = {}
     for record in kept:
         later = {name: unpack_results(packed) for name, packed in record.files.items()}
@@ -53,7 +53,7 @@ def runs_in(kept: Sequence[StoredResults]) -> tuple[Run, ...]:
 
 
 def new_record(handover: Handover | None, conversation: Conversation, apis: Sequence[str]) -> StoredResults | None:
-    """The record to add, if the hand-over is for this head and says something that is not yet remembered."""
+    """Makes the record to add, if the hand-over is for this head and says something that is not yet remembered."""
     if not (handover and handover.tested == conversation.pull.head_sha):
         return None
     kept = remembered(conversation)
@@ -72,7 +72,7 @@ def new_record(handover: Handover | None, conversation: Conversation, apis: Sequ
 
 
 def earlier_failures(conversation: Conversation, later: Iterable[Run]) -> tuple[Result, ...]:
-    """The workflow's remembered failures on this head, but for the tests that the later runs repeat."""
+    """Gives the workflow's remembered failures on this head, except for tests that the later runs repeat."""
     summaries = (record for _, record in records(conversation, Summary) if record.head == conversation.pull.head_sha)
     packed = next(summaries, Summary()).failures
     rerun = _covered(result for run in later for result in run.results)
@@ -80,7 +80,7 @@ def earlier_failures(conversation: Conversation, later: Iterable[Run]) -> tuple[
 
 
 def pack_failures(runs: Iterable[Run], apis: Sequence[str]) -> str:
-    """As many as fit the summary, and first of all one for each API."""
+    """Packs as many failures as fit the summary, starting with one for each API."""
     failures = _condensed(sorted(set(_about(apis, _failures(runs))), key=astuple), set())
     firsts = {failure.api: failure for failure in reversed(failures)}
     failures = sorted(failures, key=lambda failure: firsts[failure.api] is not failure)[:MAX_FAILURES]
@@ -103,7 +103,7 @@ def _about(apis: Sequence[str], results: Iterable[Result]) -> Iterator[Result]:
 
 
 def _condensed(results: Iterable[Result], failed_before: set[object]) -> list[Result]:
-    """Of tests that say the same thing the first stands for all, but each failure and its cure need their names."""
+    """Keeps the first of the tests that say the same thing, and also each failure and each pass that ends one."""
     condensed, said = [], set()
     for result in results:
         statement = replace(result, test="", detail="")

@@ -40,7 +40,7 @@ GIVE_UP_SECONDS = 600
 NOT_CHECKED = Message("docsbot could not check this pull request.", "docsbot 未能检查此 PR。")
 WHAT_NOW = Message(
     "Cause: {cause}\n\nThis is no verdict on the change. Once the cause is gone, comment `/docsbot recheck`.",
-    "原因：{cause}\n\n这不是对本次修改的结论。问题解决后，请评论 `/docsbot recheck`。",
+    "原因：{cause}\n\n这并不表示本次修改有问题。上述原因排除后，请评论 `/docsbot recheck` 重新检查。",
 )
 UNREACHABLE = Message("the forge could not be read just now.", "暂时无法读取平台数据。")
 INTERNAL = Message("a fault in docsbot itself. Its log has the details.", "docsbot 内部错误，详情见其日志。")
@@ -50,7 +50,7 @@ class Options(Struct, frozen=True, kw_only=True):
     cache: Path | None = None
     """Where clones are kept between runs. Without it, a shallow one is fetched and thrown away."""
     settings: Settings | None = None
-    """To use instead of the repository's."""
+    """These are used instead of the repository's."""
     handover: results.Handover | None = None
     commands: bool = True
     review_backports: bool = True
@@ -68,7 +68,7 @@ class ReviewOutcome(Struct, frozen=True, kw_only=True):
     status: Status | None = None
     summary: str = ""
     inline: tuple[InlineComment, ...] = ()
-    """The new ones."""
+    """These inline comments are new."""
     writes: tuple[str, ...] = ()
     """What was done, or in a dry run would be."""
     forbidden: tuple[str, ...] = ()
@@ -80,7 +80,7 @@ class ReviewOutcome(Struct, frozen=True, kw_only=True):
 
 
 def update_pull_request(forge: Forge, number: int, options: Options | None = None) -> ReviewOutcome:
-    """Safe to run again, and to kill at any moment. The caller keeps to one run at a time for each pull request.
+    """This may be repeated, or killed at any moment. The caller allows one run at a time for each pull request.
 
     A failure is shown on the pull request if it can be, and then raised. Only a TemporaryError is worth retrying.
     """
@@ -126,7 +126,7 @@ class _Reviewer:
             in_doubt &= outcome is None
 
     def _pass(self, resources: ExitStack) -> ReviewOutcome | None:
-        """None after a write that changes what the report must say."""
+        """Reads the pull request and updates it. Returns None after a write that changes what the report must say."""
         conversation = self.forge.conversation(self.number)
         pull = conversation.pull
         # The API can lag behind a push. The author may also have dropped the commit, so the wait has an end.

@@ -75,7 +75,7 @@ def _declares(tree: Tree, path: str) -> bool:
 
 
 def _linked_pull(forge: Forge, pull: PullRequest, repository: str, settings: Settings) -> PullRequest | None:
-    """The first open one. What a merged one added is on the branch by now, with whatever changed since."""
+    """Finds the first linked pull request that is open. What a merged one added is on the branch by now."""
     numbers = [
         link.number
         for link in find_links(pull.description, settings.evidence)

@@ -117,7 +117,7 @@ def answers(conversation: Conversation) -> list[CommandReply]:
 
 
 def waivers(conversation: Conversation) -> list[Waiver]:
-    """Those given by command. The description has its own."""
+    """Lists the waivers that commands gave. The description has its own."""
     return list(dict.fromkeys(waiver for answer in answers(conversation) for waiver in answer.waivers))
 
 

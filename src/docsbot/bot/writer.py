@@ -1,4 +1,4 @@
-"""The one door through which a run writes to a pull request."""
+"""Every write to a pull request goes through here."""
 
 import logging
 from collections.abc import Callable
@@ -41,7 +41,7 @@ class Writer:
         self.conversation = replace(self.conversation, comments=fresh.comments)
 
     def write(self, what: str, action: Callable[[], object], *, optional: bool = False, needs: str = "") -> bool:
-        """Whether the token was allowed to. One that may comment but not set a status should still comment.
+        """Returns whether the token was allowed to write, so that one refusal does not stop the other writes.
 
         An `optional` write only tidies up, so no refusal of it stops the run. `needs` names the access that it takes.
         """

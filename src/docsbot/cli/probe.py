@@ -49,10 +49,10 @@ def run(options: Namespace) -> int:
     probe, settings = _probe_version(options) if is_whole_version else _probe_change(options)
     options.junit.write_bytes(junit_xml(probe.results + probe.discovered, probe.platform))
     failures = [result for result in probe.results if result.outcome == "failed"]
-    news = [result for result in probe.discovered if result.outcome == "passed"]
-    if probe.results or news:
-        shown = failures + news if is_whole_version else probe.results
-        print(*summary(probe.results + news, shown, probe.platform), sep="\n")
+    discoveries = [result for result in probe.discovered if result.outcome == "passed"]
+    if probe.results or discoveries:
+        shown = failures + discoveries if is_whole_version else probe.results
+        print(*summary(probe.results + discoveries, shown, probe.platform), sep="\n")
     for advice in probe.advice if probe.results or probe.discovered else [_NOTHING()]:
         print(advice.render(settings.language))
     return int(bool(failures))

@@ -19,9 +19,9 @@ class Statement(Struct, frozen=True):
     path: str
     entry: Entry
     hardware: tuple[str, ...]
-    """All that the statement is about: the new hardware, and with an added dtype all that is supported."""
+    """This is the newly supported hardware or, if a dtype is added, all the hardware that is supported."""
     dtypes: tuple[str, ...]
-    """Those that are added to the list, or no longer ruled out."""
+    """These dtypes are added to the list, or no longer ruled out."""
     new_hardware: tuple[str, ...] = ()
 
 
@@ -56,7 +56,7 @@ class SupportClaim(Struct, frozen=True):
 
 
 def find_claims(pages: Sequence[PageChange]) -> list[SupportClaim]:
-    """One claim for each API, however many versions make it."""
+    """Makes one claim for each API, however many versions make it."""
     groups: list[list[Statement]] = []
     by_name: dict[str, list[Statement]] = {}
     by_ending: defaultdict[tuple[str, str], list[list[Statement]]] = defaultdict(list)
@@ -79,7 +79,7 @@ def allows(entry: Entry, dtype: str) -> bool:
 
 
 def dotted_name(entry: Entry, packages: Sequence[str]) -> str:
-    """The name that code would use. A table that says `Optimizer.step` has the rest only in its link."""
+    """Gives the name that code would use. A table that says `Optimizer.step` has the rest only in its link."""
     anchor = entry.link.partition("#")[2].replace("\\", "")
     is_short = entry.qualified_name.partition(".")[0] not in packages
     return anchor if is_short and anchor.endswith(f".{entry.qualified_name}") else entry.qualified_name

@@ -17,7 +17,7 @@ _Row = tuple[str, Outcome, str, tuple[str, ...], str, str, str]
 
 
 def pack_results(results: Sequence[Result]) -> str:
-    """Base64 text that cannot end an HTML comment."""
+    """Packs the results as Base64 text, which cannot end an HTML comment."""
     unpacked = msgspec.json.encode(list(map(msgspec.structs.astuple, results)))
     packed = f"{FORMAT}:{base64.b64encode(zlib.compress(unpacked, 9)).decode()}"
     if len(packed) > MAX_CHARACTERS or len(unpacked) > MAX_UNPACKED_BYTES:

@@ -16,10 +16,10 @@ from docsbot.evidence.inputs import Outcome, Result
 from docsbot.model.errors import DocsbotError
 
 MAX_BYTES = 20_000_000
-"""For one XML file, for an archive, and for all the XML files in an archive together."""
+"""This limit holds for one XML file, for an archive, and for all the XML files in an archive together."""
 MAX_ARCHIVE_FILES = 1_000
 MAX_TAGS = 1_000_000
-"""Counted before parsing, which takes about a second for so many."""
+"""Tags are counted before parsing, because parsing this many takes about a second."""
 MAX_RESULTS = 200_000
 LONGEST_TEXT = 300
 
@@ -41,7 +41,7 @@ class NoReportError(DocsbotError):
 def read_results(
     content: bytes, name: str, api: str | None = None, on_damage: Callable[[DocsbotError], None] | None = None
 ) -> tuple[Result, ...]:
-    """The results in a JUnit XML file, or in all those of a zip archive. `name` is for error messages.
+    """Reads a JUnit XML file, or all those in a zip archive. `name` is for error messages.
 
     A case that names no API is taken to be about `api`, or else left out.
     With `on_damage`, a damaged file in an archive is reported there, and the other files are still read.
@@ -159,7 +159,7 @@ def _parse(content: bytes, name: str) -> Element:
 
 
 def _cases(root: Element, defaults: Properties) -> Iterator[tuple[Element, Properties]]:
-    """Each test case with its properties. The innermost element that gives a property decides it."""
+    """Yields each test case with its properties. The innermost element that gives a property decides it."""
     waiting: list[tuple[Element, Properties]] = [(root, defaults)]
     while waiting:
         element, inherited = waiting.pop()
@@ -199,7 +199,7 @@ def _results(case: Element, properties: Properties) -> Iterator[Result]:
 
 
 def _outcome(case: Element, properties: Properties) -> tuple[Outcome, str]:
-    """The worst that the case's elements, attributes and properties say, and why."""
+    """Gives the worst outcome that the case's elements, attributes and properties state, with its reason."""
     note = properties.get("note", [""])[-1]
     stated: list[tuple[Outcome, str]] = [
         (outcome, (element.get("message") or element.text or "").strip()[:LONGEST_TEXT] or note)

@@ -27,7 +27,7 @@ class Link(Struct, frozen=True):
 
 
 def find_links(description: str, settings: EvidenceSettings) -> list[Link]:
-    """Up to MAX_LINKS links, those that surely name a pull request first."""
+    """Finds up to MAX_LINKS links, and puts those that surely name a pull request first."""
     # Templates keep their examples in comments.
     text = without_comments(description)
     links = [

@@ -28,7 +28,7 @@ _PROBED = Message("the author pasted a probe that passed on {platform}", "作者
 _LOGGED = Message("the author pasted the log of a passing test", "作者粘贴了测试通过的日志")
 
 
-class Pasted:
+class PastedRuns:
     """The APIs and tests that some texts show as passing."""
 
     def __init__(self, texts: Iterable[str]) -> None:

@@ -25,7 +25,7 @@ class RunResult(Struct, frozen=True):
     run: Run
 
 
-class Tested(Struct, frozen=True, kw_only=True):
+class ClaimResults(Struct, frozen=True, kw_only=True):
     """What the results say about one claim."""
 
     passes: tuple[RunResult, ...] = ()
@@ -54,7 +54,7 @@ class ResultIndex:
     def of(self, names: Iterable[str]) -> list[RunResult]:
         return [each for name in names for each in self._by_api.get(name, ())]
 
-    def test(self, claim: SupportClaim) -> Tested:
+    def test(self, claim: SupportClaim) -> ClaimResults:
         results = self.of(names_of([each.entry for each in claim.statements], self._settings.evidence.probe.packages))
         cells: dict[tuple[str, str], Verdict] = {}
         counted: dict[int, RunResult] = {}
@@ -74,7 +74,7 @@ class ResultIndex:
                 # Two sets of pages, such as two languages, can state one cell. The worse of them stands.
                 cell = (statement.version.label, hardware)
                 cells[cell] = min(verdict, cells.get(cell, verdict), key=("failed", "unverified", "passed").index)
-        return Tested(
+        return ClaimResults(
             passes=with_outcome("passed", counted.values()),
             failures=with_outcome("failed", counted.values()),
             others=tuple(each for each in results if id(each) not in counted),
@@ -84,7 +84,7 @@ class ResultIndex:
         )
 
     def ran_on(self, results: Iterable[RunResult], version: Version, column: str) -> list[RunResult]:
-        """The passes and failures for one status of an entry: that of some hardware or version, or its only one."""
+        """Picks the passes and failures for one column of an entry, which may name hardware, a version or neither."""
         hardware = {_folded(column)}
         if not is_hardware(column, self._settings.support):
             version = version_of_column(column) or version
@@ -106,7 +106,7 @@ class ResultIndex:
         ]
 
     def dtypes(self, results: Iterable[RunResult]) -> set[str]:
-        """Those that the results ran in, as the pages name them."""
+        """Collects the dtypes that the results ran in, as the pages name them."""
         return {listed_name(dtype, self.vocabulary) for each in results for dtype in each.result.dtypes}
 
     def _find_hardware(self, name: str) -> str:
@@ -115,7 +115,7 @@ class ResultIndex:
 
 
 def names_of(entries: Iterable[Entry], packages: Sequence[str]) -> Collection[str]:
-    """Every name under which a test may know the API of these entries."""
+    """Lists every name under which a test may know the API of these entries."""
     names: dict[str, None] = {}
     for entry in entries:
         dotted = dotted_name(entry, packages)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from docsbot.evidence.claims import SupportClaim
 from docsbot.evidence.inputs import Evidence
-from docsbot.evidence.log_scan import Pasted
-from docsbot.evidence.matching import ResultIndex, Tested, names_of
+from docsbot.evidence.log_scan import PastedRuns
+from docsbot.evidence.matching import ClaimResults, ResultIndex, names_of
 from docsbot.evidence.test_scan import UsedNames, changed_tests
 from docsbot.evidence.verdicts import (
     ClaimEvidence,
@@ -19,33 +19,33 @@ from docsbot.model.claims import Proof
 from docsbot.model.messages import Message, Text
 from docsbot.model.settings import Settings
 
-_TEST_HERE = Message("{path} in this change tests it", "本次变更中的 {path} 包含其测试")
-_TEST_THERE = Message("{path} in {pull_request} tests it", "{pull_request}中的 {path} 包含其测试")
+_TEST_HERE = Message("{path} in this change tests it", "本次修改的 {path} 中有对应的测试")
+_TEST_THERE = Message("{path} in {pull_request} tests it", "{pull_request}的 {path} 中有对应的测试")
 
 _NO_TEST = Message("no test of this claim was found", "未找到对应的测试")
 _ONLY_SAID = Message(
     "the author says that it was tested, but no test or output was found",
-    "作者说明已做过测试，但未找到测试用例或运行输出",
+    "作者表示已经测试过，但没有找到测试用例或运行输出",
 )
 _DOES_NOT_COUNT = Message(
     "no test of it passed on a version and hardware that this change claims; {result}",
-    "在本次声明的版本和硬件上没有通过的测试；{result}",
+    "在本次声明支持的版本和硬件上没有测试通过的记录；{result}",
 )
-_UNTESTED_DTYPES = Message("no test of it passed in {dtypes}", "{dtypes} 尚无通过的测试")
+_UNTESTED_DTYPES = Message("no test of it passed in {dtypes}", "还没有 {dtypes} 的测试通过记录")
 _UNTESTED_HARDWARE = Message(
-    "no test of it passed on the newly claimed {hardware}", "新声明的 {hardware} 上尚无通过的测试"
+    "no test of it passed on the newly claimed {hardware}", "新增支持的 {hardware} 上还没有测试通过的记录"
 )
 _UNTESTED_CELLS = Message(
     "every version and hardware needs a passing test, and {count} of {total} have none, such as {cell}",
-    "每个版本和硬件都需要通过的测试，{total} 个组合中还缺 {count} 个，例如 {cell}",
+    "每个版本与硬件的组合都需要通过测试，{total} 个组合中还有 {count} 个没有通过记录，例如 {cell}",
 )
 _NONE_THAT_COUNTS = Message("no result for what is claimed", "没有与声明对应的结果")
-_SAID_TESTED = Message("said to be tested; no output", "作者称已测试，未附输出")
+_SAID_TESTED = Message("said to be tested; no output", "作者自述已测试，未附输出")
 _PARTLY_TESTED = Message("partly tested", "仅部分通过测试")
 
 _SHOW_THE_RUN = Message(
     "Paste the output of that run in the description, or link the PR that has its test.",
-    "请把那次测试的输出粘贴到描述中，或附上测试用例所在 PR 的链接。",
+    "请把测试的输出粘贴到描述中，或附上测试用例所在 PR 的链接。",
 )
 _WITHOUT_RESULTS = (
     Message(
@@ -68,13 +68,13 @@ _WITH_RESULTS = (
     ),
     Message(
         "Ask a maintainer to comment `/docsbot accept-evidence -- reason`.",
-        "请维护者评论 `/docsbot accept-evidence -- 原因`。",
+        "联系维护者，由其评论 `/docsbot accept-evidence -- 理由`。",
     ),
 )
 
 
 def support_evidence(
-    claims: Sequence[SupportClaim], change: Change, settings: Settings, evidence: Evidence, pasted: Pasted
+    claims: Sequence[SupportClaim], change: Change, settings: Settings, evidence: Evidence, pasted: PastedRuns
 ) -> Iterator[ClaimEvidence]:
     strict = results_reach_docsbot(settings, evidence)
     results = ResultIndex(evidence.runs, settings)
@@ -110,7 +110,9 @@ def _written_tests(change: Change, settings: Settings, evidence: Evidence) -> It
             yield UsedNames(test, settings.evidence.implicit_classes), Proof(description, linked.url)
 
 
-def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...], says_tested: bool) -> MissingEvidence | None:
+def _gap(
+    tested: ClaimResults, settings: Settings, steps: tuple[Text, ...], says_tested: bool
+) -> MissingEvidence | None:
     if not tested.passes and tested.others:
         reason = _DOES_NOT_COUNT(result=describe_result(tested.others[0]))
         return MissingEvidence(reason, _NONE_THAT_COUNTS(), steps)
@@ -122,7 +124,7 @@ def _gap(tested: Tested, settings: Settings, steps: tuple[Text, ...], says_teste
     return MissingEvidence(reason_for_part, _PARTLY_TESTED(), steps) if reason_for_part else None
 
 
-def _untested_part(tested: Tested, every_cell: bool) -> Text | None:
+def _untested_part(tested: ClaimResults, every_cell: bool) -> Text | None:
     if tested.untested_dtypes:
         return _UNTESTED_DTYPES(dtypes=tested.untested_dtypes)
     if tested.untested_hardware:

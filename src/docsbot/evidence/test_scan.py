@@ -86,7 +86,7 @@ def is_distinctive(last_part: str) -> bool:
 
 
 def _live_blocks(text: str) -> Iterator[str]:
-    """Those that are not skipped, by a decorator of their own or of their class."""
+    """Yields the blocks that are not skipped by a decorator of their own or of their class."""
     outer_is_off = False
     for block in _blocks(text):
         is_off = bool(re.search(_SWITCHED_OFF, block))
@@ -112,7 +112,7 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _without_diff_marks(text: str) -> str:
-    """What a diff leaves in place. The diff of a patch file has two columns of marks."""
+    """Keeps the lines that a diff leaves in place. The diff of a patch file has two columns of marks."""
     text = text.replace("\r\n", "\n")
     for _ in range(2):
         if re.search(r"(?m)^@@ -\d", text):
@@ -131,5 +131,5 @@ def _imports(code: str) -> Iterator[tuple[str, str]]:
 
 
 def flattened(text: str) -> str:
-    """The same for `ShapeEnv` and `shape_env`."""
+    """Spells `ShapeEnv` and `shape_env` alike."""
     return text.lower().replace("_", "")

@@ -42,9 +42,9 @@ _ACCEPTED = Message("accepted by {by}", "已由 {by} 认可")
 _RUNNING = Message("its tests are still running", "测试仍在运行")
 _DISTRUSTED = Message(
     "its tests passed, but this change edits {files}, so the run counts only as the author's report",
-    "测试已通过，但本次变更修改了 {files}，因此该结果仅视为作者自述",
+    "测试已通过，但本 PR 同时修改了 {files}，因此该结果仅视为作者自述",
 )
-_NO_RESULT = Message("{test}, but no passing result reached docsbot", "{test}，但 docsbot 未收到通过的运行结果")
+_NO_RESULT = Message("{test}, but no passing result reached docsbot", "{test}，但 docsbot 还没有收到测试通过的结果")
 _UNCHECKED = Message("{report}, which docsbot cannot check", "{report}，docsbot 无法核实")
 _FIX_OR_WITHDRAW = Message(
     "Make the failing test pass, or take the claim back.", "请修复未通过的测试，或撤回该支持声明。"
@@ -90,7 +90,7 @@ class Evaluator:
         self._acceptances = {(given.api, given.fingerprint): given for given in sources.acceptances}
 
     def evaluate(self, evidence: ClaimEvidence) -> tuple[Claim, str, Violation | None]:
-        """The claim with its verdict; that verdict, or the fault behind it; and what to report."""
+        """Returns the claim with its verdict, the name of the rule that reports it, and the violation, if any."""
         canonical_form = repr((evidence.api, evidence.canonical_form))
         acceptance = self._acceptances.get((evidence.api, fingerprint(canonical_form))) if self._acceptances else None
         verdict = self._verdict(evidence, acceptance)
@@ -186,7 +186,7 @@ def _detailed(result: Text, detail: str) -> Text:
 
 
 def _edited_harness(change: Change, settings: Settings) -> list[str]:
-    """The changed files that decide what a run does. Someone checking their own work tree deceives nobody."""
+    """Lists the changed files that decide what a run does. Someone checking their own work tree deceives nobody."""
     if not isinstance(change.head, Commit):
         return []
     globs = list(filter(None, [SETTINGS_FILE, settings.evidence.workflow_path, *settings.evidence.harness]))

@@ -11,11 +11,11 @@ MOST_CHARACTERS = 12_000
 """For each of the lists. Together they must fit a pull request's description."""
 _MOST_APIS_IN_A_LINE = 20
 
-_NOTHING = Message("The results prove nothing that the pages lack.", "测试结果中没有文档尚未写明的支持。")
+_NOTHING = Message("The results prove nothing that the pages lack.", "测试结果没有证实新的支持项，文档无需更新。")
 _WROTE = Message("Wrote what the tests prove:", "已根据测试结果写入：")
 _WOULD_WRITE = Message("Would write what the tests prove:", "将根据测试结果写入：")
 _FAILED = Message("Listed as supported, but failed. Nothing was withdrawn:", "文档列为支持，但测试未通过（未作修改）：")
-_WITHHELD = Message("Passed, but left for a person to write:", "测试通过，但需要人工决定如何写入：")
+_WITHHELD = Message("Passed, but left for a person to write:", "测试通过，但需要人工确认后再写入文档：")
 _UNUSED = Message("Not used:", "未采用的结果：")
 _LINE = Message("{apis} in {versions}: {text}", "{apis}（{versions}）：{text}")
 _MORE_LINES = Message("and {count} more lines", "另有 {count} 行")

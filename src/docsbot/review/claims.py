@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from docsbot.evidence.inputs import Evidence, EvidenceRequest
 from docsbot.evidence.links import find_links
-from docsbot.evidence.log_scan import Pasted
+from docsbot.evidence.log_scan import PastedRuns
 from docsbot.evidence.verdicts import ClaimEvidence, Evaluator
 from docsbot.model.cache import scoped_cache
 from docsbot.model.claims import Claim
@@ -20,7 +20,7 @@ from docsbot.review.rule import Rule, rule
 
 _LINKS_NOT_READ = Message(
     "The description links to other pull requests. A local check does not read them; `docsbot review` does.",
-    "描述中关联了其他 PR。本地检查不会读取它们，`docsbot review` 才会。",
+    "描述中关联了其他 PR。本地检查不会读取这些 PR，如需一并检查，请运行 `docsbot review`。",
 )
 _NO_RESULTS = Message(
     "No test case in {runs} speaks for these APIs. A case names its API in the property `docsbot.api`.",
@@ -29,11 +29,11 @@ _NO_RESULTS = Message(
 
 
 class ClaimKind(Struct, frozen=True):
-    """One way in which pages claim things. It is by_kind by being in a module of rules."""
+    """One way in which pages claim things. A module of rules registers one by defining it."""
 
     find: Callable[[Review], Sequence[Any]]
     """The claims of this kind that the change makes. Each has an `api`."""
-    weigh: Callable[[Sequence[Any], Review, Evidence, Pasted], Iterable[ClaimEvidence | Text | Violation]]
+    weigh: Callable[[Sequence[Any], Review, Evidence, PastedRuns], Iterable[ClaimEvidence | Text | Violation]]
     """What stands behind each of them, notices, and violations that leave the verdict alone, keyed by their problem."""
     needs_converter: bool = False
     other_names: Callable[[Any], Iterable[str]] = lambda _: ()
@@ -57,7 +57,7 @@ def review_claims(review: Review) -> ClaimReview:
     )
     gather, description = review.inputs.evidence, review.inputs.description
     evidence = gather(EvidenceRequest(apis, any(kind.needs_converter for kind in by_kind))) if gather else Evidence()
-    pasted = Pasted(filter(None, [description, *evidence.pasted]))
+    pasted = PastedRuns(filter(None, [description, *evidence.pasted]))
     evaluator = Evaluator(review.change, review.settings, evidence)
     verdicts, notices = [], list(evidence.problems)
     violations: defaultdict[str, list[Violation]] = defaultdict(list)

@@ -56,13 +56,13 @@ def _compare(page: DeclaringPage, written: str) -> Iterator[ComparedDeclaration]
         return
     aliases = {**page.aliases(written), **definition.aliases}
     source = source_for(page)
-    decorator_may_differ = definition.is_wrapped and not (source and source.conventions.decorators_keep_parameters)
+    may_be_called_otherwise = definition.is_wrapped and not (source and source.conventions.decorators_keep_parameters)
     for declaration in declarations:
         comparison = compare_signature(declaration.signature, definition, aliases, page.settings.source.may_omit)
         if len(declarations) > len(definition.overloads):
             sure = tuple(each for each in comparison.differences if _holds_for_any_form(each, definition))
             comparison = structs.replace(comparison, differences=sure, corrected=None)
-        if decorator_may_differ and any(each.kind != "default" for each in comparison.differences):
+        if may_be_called_otherwise and any(each.kind != "default" for each in comparison.differences):
             comparison = structs.replace(comparison, corrected=None)
         if any(each.written and page.may_be_argument(each.names[0]) for each in comparison.differences):
             comparison = structs.replace(comparison, corrected=None)

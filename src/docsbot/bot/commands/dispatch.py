@@ -33,7 +33,7 @@ HELP_HEADER = Message("| Command | What it does | Who may give it |", "| 命令 
 HELP_OPENING = Message("Start a line of a new comment with one of these.", "请新发一条评论，并在行首写下以下命令之一。")
 UNKNOWN = Message(
     "There is no such command. Did you mean {nearest}? `/docsbot help` lists them all.",
-    "没有这个命令。你是不是想用 {nearest}？`/docsbot help` 可列出全部命令。",
+    "没有这个命令。是否想使用 {nearest}？`/docsbot help` 可列出全部命令。",
 )
 NOT_ALLOWED = Message("Not run: this command is for {who}.", "未执行：此命令仅限{who}使用。")
 EDITED = Message(
@@ -45,7 +45,7 @@ TOO_MANY = Message(
     "此命令及其后的命令均未执行：一条评论最多包含 {limit} 个命令。",
 )
 TOO_LONG = Message(
-    "Not run: it is longer than the limit of {limit} characters.", "未执行：命令超过 {limit} 个字符的上限。"
+    "Not run: it is longer than the limit of {limit} characters.", "未执行：命令长度超过了 {limit} 个字符的上限。"
 )
 CLOSED = Message("Not run: this pull request is not open.", "未执行：此 PR 已关闭或已合入。")
 UNCHECKED = Message(
@@ -75,7 +75,7 @@ COMMANDS = {
         "author",
         Message(
             "Copies the edits to the versions that lack them. With `--from`, the other copies follow that one",
-            "把修改同步到缺少它的版本；加上 `--from` 则以该版本为准",
+            "把修改同步到尚未修改的版本；加上 `--from` 则以该版本为准",
         ),
         push.sync_versions,
     ),
@@ -89,7 +89,7 @@ COMMANDS = {
     "accept-evidence": Command(
         "[API...] -- reason",
         "writers",
-        Message("Accepts support claims without a passing test", "认可尚无测试通过的支持声明"),
+        Message("Accepts support claims without a passing test", "认可还没有通过测试的支持声明"),
         waive.accept_evidence,
     ),
     "backport": Command(

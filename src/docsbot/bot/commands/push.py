@@ -43,7 +43,7 @@ ONE_SOURCE = Message(
     "Not run: `--from` takes one version, as in `/docsbot sync-versions --from 2.12`.",
     "未执行：`--from` 后面只能写一个版本，例如 `/docsbot sync-versions --from 2.12`。",
 )
-NOTHING_TO_WRITE = Message("There is nothing to write at {head}.", "{head} 没有需要修改的内容。")
+NOTHING_TO_WRITE = Message("There is nothing to write at {head}.", "提交 {head} 中没有可以自动修改的内容。")
 PUSHED = Message(
     "Pushed {commit} on top of {head}. Run `git pull` before your next push.",
     "已在 {head} 之上推送提交 {commit}。下次推送前请先运行 `git pull`。",
@@ -68,9 +68,11 @@ SWITCHED_OFF = Message("pushing is switched off in its settings.", "配置中已
 BRANCH_GONE = Message("it has been deleted.", "该分支已被删除。")
 FORK_UNSEEN = Message(
     "its token cannot see the fork, which is private or has been deleted.",
-    "其令牌看不到该 fork（私有仓库，或已被删除）。",
+    "docsbot 的令牌无法访问该 fork，它可能是私有仓库或已被删除。",
 )
-NOT_THEIRS = Message("it is in this repository, where you have no write access.", "该分支属于本仓库，而你没有写权限。")
+NOT_THEIRS = Message(
+    "it is in this repository, where you have no write access.", "该分支位于本仓库，而命令的发送者没有本仓库的写权限。"
+)
 DEFAULT_BRANCH = Message("it is this repository's default branch.", "该分支是本仓库的默认分支。")
 REFUSED = Message("the forge refused the push.", "平台拒绝了推送。")
 FORKS = {

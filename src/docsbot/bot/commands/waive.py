@@ -19,7 +19,7 @@ MAX_NAMED = 20
 
 WHICH_VERSIONS = Message("Name the versions to skip. There are {known}.", "请写明要跳过的版本。现有版本：{known}。")
 NO_SUCH_VERSION = Message(
-    "Not run: there is no version {names}. There are {known}.", "未执行：没有版本 {names}。现有版本：{known}。"
+    "Not run: there is no version {names}. There are {known}.", "未执行：版本 {names} 不存在。现有版本：{known}。"
 )
 NO_VERSIONS = Message("Not run: this branch has no version directories.", "未执行：此分支没有版本目录。")
 SKIPPED = Message("Versions {versions} are left out of the mirror check.", "多版本同步检查将跳过版本 {versions}。")
@@ -42,11 +42,11 @@ TOO_MANY_CLAIMS = Message(
 )
 MOVED_ON = Message(
     "Not run: the pull request has changed since the report that you saw. Read the new one, then repeat the command.",
-    "未执行：在你看到的报告之后，此 PR 又有更新。请先查看新报告，再重新发送命令。",
+    "未执行：此 PR 在上一份报告之后又有更新。请先查看最新的报告，再重新发送命令。",
 )
 ACCEPTED = Message(
     "Accepted the claims about {apis} as they stand at {head}. A claim that changes needs accepting again.",
-    "已认可 {head} 中关于 {apis} 的声明。声明如有变动，需要重新认可。",
+    "已认可提交 {head} 中关于 {apis} 的声明。声明如有变动，需要重新认可。",
 )
 HOW_LONG = Message(
     "Not run: give up to {limit} days, as in `/docsbot snooze 30d` or `/docsbot snooze 2w`.",

@@ -53,15 +53,15 @@ SETS_NO_STATUS = DiagnosisTemplate(
     IDENTITY,
     "problem",
     Message("It may not set the status.", "无权设置状态。"),
-    Message("It needs {access}.", "它需要{access}。"),
+    Message("It needs {access}.", "机器人账号需要{access}。"),
 )
 MAY_SET_STATUS = DiagnosisTemplate(
     IDENTITY,
     "unknown",
-    Message("Only a write would show whether it may set the status.", "只有实际写入才能知道是否有权设置状态。"),
+    Message("Only a write would show whether it may set the status.", "无法在不写入的情况下确认是否有权设置状态。"),
     Message("The token that reviews needs {access}.", "用于评审的令牌需要{access}。"),
 )
-LEFT = Message("{count} requests are left before the rate limit.", "距离限流还剩 {count} 次请求。")
+LEFT = Message("{count} requests are left before the rate limit.", "触发限流前还可发送 {count} 次请求。")
 SHARED_LIMIT = Message("Give the bot an account of its own, or use an App.", "请为机器人单独建一个账号，或改用 App。")
 
 ALL_READ = DiagnosisTemplate(
@@ -98,7 +98,7 @@ CANNOT_PUSH = DiagnosisTemplate(
     GIT,
     "warning",
     Message("docsbot cannot push to this branch: {reason}{detail}", "docsbot 无法推送到此分支：{reason}{detail}"),
-    Message("Commands will reply with a patch instead.", "命令会改为回复补丁。"),
+    Message("Commands will reply with a patch instead.", "执行命令时，docsbot 会改为在回复中附上补丁。"),
 )
 
 SETTINGS_READ = DiagnosisTemplate(SETTINGS, "ok", Message("They are valid, and name docs.", "配置有效，且已指定文档。"))

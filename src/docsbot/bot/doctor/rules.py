@@ -25,7 +25,7 @@ SIGNED = _warning(
 QUEUE_STALLS = _problem(
     Message(
         "The merge queue requires the status, and no workflow sets it there.",
-        "合并队列要求该状态，但没有工作流在队列中设置它。",
+        "合并队列要求 `docsbot` 状态检查通过，但没有工作流在队列中设置该状态。",
     ),
     Message(
         "Add the `merge_group` job that `docsbot init` writes into `docsbot-review.yml`.",
@@ -35,9 +35,9 @@ QUEUE_STALLS = _problem(
 NEVER_SET = _problem(
     Message(
         "The status `docsbot` is required, but `bot.status` is off.",
-        "状态 `docsbot` 是必需的，但 `bot.status` 已关闭。",
+        "分支规则要求 `docsbot` 状态检查通过，但 `bot.status` 已关闭。",
     ),
-    Message("Turn the setting on, or drop the requirement.", "请开启该配置，或取消该要求。"),
+    Message("Turn the setting on, or drop the requirement.", "请开启 `bot.status`，或在分支规则中取消这项要求。"),
 )
 NO_LATE_COMMENTS = _warning(
     Message(
@@ -47,12 +47,15 @@ NO_LATE_COMMENTS = _warning(
     Message("Allow comments after a merge in the pull request settings.", "请在 Pull Request 设置中允许合入后评论。"),
 )
 REQUIRED = _ok(
-    Message("The status `docsbot` is required, so errors block a merge.", "状态 `docsbot` 是必需的，有错误时无法合入。")
+    Message(
+        "The status `docsbot` is required, so errors block a merge.",
+        "分支规则要求 `docsbot` 状态检查通过，有错误时无法合入。",
+    )
 )
 NOT_REQUIRED = _ok(
     Message(
         "The status `docsbot` is not required, so errors do not block a merge.",
-        "状态 `docsbot` 不是必需的，有错误时仍可合入。",
+        "分支规则不要求 `docsbot` 状态检查通过，有错误时仍可合入。",
     )
 )
 NO_CONFLICT = _ok(Message("None gets in docsbot's way.", "没有与 docsbot 冲突的规则。"))

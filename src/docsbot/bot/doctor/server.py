@@ -38,14 +38,14 @@ BOTH = _warning(
 )
 INACTIVE = _problem(
     Message("The webhook to {url} is switched off.", "指向 {url} 的 Webhook 已停用。"),
-    Message("Make it active.", "请启用它。"),
+    Message("Make it active.", "请启用该 Webhook。"),
 )
 MISSING_EVENTS = _problem(
     Message("The webhook to {url} does not send {events}.", "指向 {url} 的 Webhook 未订阅 {events}。"),
     Message("Add those events to it.", "请订阅这些事件。"),
 )
 REFUSED = Message(
-    "The latest delivery to {url} was answered with {status}.", "最近一次发往 {url} 的投递得到了 {status}。"
+    "The latest delivery to {url} was answered with {status}.", "最近一次向 {url} 投递时，返回的状态码为 {status}。"
 )
 REMEDIES = {
     401: Message(
@@ -62,7 +62,10 @@ HEALTHY = _ok(Message("{url} says that it is healthy.", "{url} 显示服务正�
 UNHEALTHY = _problem(Message("{url} answered with {status}.", "{url} 返回了 {status}。"), READ_LOG)
 SILENT = _warning(
     Message("{url} cannot be reached from here.", "在此处无法访问 {url}。"),
-    Message("Start the server, unless only the forge may reach it.", "除非服务只对平台开放，否则请启动它。"),
+    Message(
+        "Start the server, unless only the forge may reach it.",
+        "请确认服务已启动。如果服务只允许平台访问，可忽略此项。",
+    ),
 )
 
 

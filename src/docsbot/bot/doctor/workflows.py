@@ -38,7 +38,10 @@ LACKS = Message("The default branch lacks {names}.", "默认分支缺少 {names}
 LACKS_ESSENTIAL, LACKS_OTHER = _problem(LACKS, RUN_INIT), _warning(LACKS, RUN_INIT)
 PRESENT = _ok(Message("The default branch has {names}.", "默认分支已有 {names}。"))
 OWN_FILES = _unknown(
-    Message("{names} mention docsbot, but are not files that it knows.", "{names} 提到了 docsbot，但不是它生成的文件。")
+    Message(
+        "{names} mention docsbot, but are not files that it knows.",
+        "{names} 提到了 docsbot，但不是 `docsbot init` 生成的文件。",
+    )
 )
 INVALID = _problem(
     Message("{name} is not a valid workflow.", "{name} 不是有效的工作流。"),
@@ -74,7 +77,8 @@ SET_SOURCE = Message(
 )
 NO_SOURCE = _problem(Message("The Actions variable {name} is not set.", "未设置 Actions 变量 {name}。"), SET_SOURCE)
 BAD_SOURCE = _problem(
-    Message("{name} is not a plain address with no password in it.", "{name} 不是不含密码的普通地址。"), SET_SOURCE
+    Message("{name} is not a plain address with no password in it.", "{name} 的值不是有效的地址，或其中含有密码。"),
+    SET_SOURCE,
 )
 HIDDEN_SOURCE = _unknown(
     Message("The Actions variable {name} cannot be read from here.", "在此处无法读取 Actions 变量 {name}。"),

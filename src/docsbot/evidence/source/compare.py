@@ -19,7 +19,7 @@ class SignatureDifference(Struct, frozen=True):
     actual: str | None = None
     """The two defaults."""
     is_minor: bool = False
-    """No call that follows the page goes wrong by it, or only an unlikely one."""
+    """A minor difference breaks no call that follows the page, or only an unlikely one."""
 
 
 class SignatureComparison(Struct, frozen=True):
@@ -113,7 +113,7 @@ def _has_wrong_default(written: Parameter, actual: Parameter) -> bool:
 
 
 def _respelled(actual: Parameter, written: Parameter | None, *, is_right: bool) -> Parameter:
-    """As the page writes it. Under a wrong default, the page's annotation stays."""
+    """Keeps the page's spelling of a parameter. Where its default is wrong, the annotation still stays."""
     if not written or written.is_bracketed:
         return actual
     if is_right:

@@ -22,10 +22,10 @@ from docsbot.pages.python import dotted_name
 from docsbot.pages.typos import is_one_edit_away
 
 Values = list[SourceValue]
-"""All that a name may be, depending on the platform or the build. Empty when it surely is nothing."""
+"""A name may be several things, depending on the platform or the build. The list is empty if it is surely nothing."""
 
 MAX_STEPS = 5_000
-"""For one name. Branches multiply the ways to a definition, and anyone can write the source of a pull request."""
+"""This limits one look-up. Branches multiply the ways to a definition, and anyone can write a pull request."""
 MAX_FETCHES = 12
 
 _PLAIN_DECORATORS = ("overload", "staticmethod", "classmethod", "abstractmethod", "final", "override", "contextmanager")
@@ -43,7 +43,7 @@ class Conventions:
     """This is true if no decorator in the package supplies or hides a parameter."""
 
     def bound(self, source: "PackageSource", module: str, name: str) -> Values | None:
-        """What the module has under this name, or None to go by its statements."""
+        """Returns what the module has under this name, or None to go by its statements."""
         return None
 
     def added(self, source: "PackageSource", module: str, name: str) -> Values:
@@ -71,7 +71,7 @@ class PackageSource:
         self._following: set[tuple[str, str, int | None]] = set()
 
     def find(self, api: str) -> Definition | MissingName | None:
-        """None when the source does not tell: the name is another package's, compiled, or made at run time."""
+        """Returns None when the source does not tell: the name is another package's, compiled, or made at run time."""
         if api not in self._found:
             self._steps = 0
             try:
@@ -164,7 +164,7 @@ class PackageSource:
         return []
 
     def _ancestry(self, value: ClassValue) -> Iterator[ClassValue | None]:
-        """The class, then its bases in the order in which Python searches them. They are read only when needed."""
+        """Yields the class, then its bases in the order in which Python searches them, reading each when needed."""
         yield value
         bases: list[ClassValue | None] = []
         for expression in value.node.bases:
@@ -266,7 +266,7 @@ def _origin(module: SourceModule, statement: ast.ImportFrom) -> str:
 
 
 def _imports_submodule(package: SourceModule, name: str) -> bool:
-    """One that is imported although the tree lacks it is written by the build, as `version.py` often is."""
+    """A submodule that is imported although the tree lacks it is written by the build, as `version.py` often is."""
     statements = {binding.statement for bindings in package.scope.names.values() for binding in bindings}
     origins = (_origin(package, each) for each in statements if isinstance(each, ast.ImportFrom))
     return any(f"{origin}.".startswith(f"{package.name}.{name}.") for origin in origins)

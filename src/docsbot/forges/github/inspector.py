@@ -48,10 +48,12 @@ MAY_BE_BLOCKED = _warning(
     ),
     Message("Make sure that docsbot's are not among them.", "请确认其中不含 docsbot 的工作流。"),
 )
-ALLOWED = _ok(Message("No Actions policy blocks their events.", "没有 Actions 策略拦截它们的事件。"))
-OPENS_PULLS = _ok(Message("They may open pull requests, for backports.", "可以创建 PR，用于回合。"))
+ALLOWED = _ok(Message("No Actions policy blocks their events.", "工作流所需的事件均未被 Actions 策略拦截。"))
+OPENS_PULLS = _ok(Message("They may open pull requests, for backports.", "工作流有权创建回合所需的 PR。"))
 OPENS_NO_PULLS = _warning(
-    Message("They may not open pull requests, so backports will fail.", "无权创建 PR，回合会失败。"),
+    Message(
+        "They may not open pull requests, so backports will fail.", "工作流无权创建 PR，因此无法把修改回合到其他分支。"
+    ),
     Message(
         "Turn on “Allow GitHub Actions to create and approve pull requests”.",
         "请开启 “Allow GitHub Actions to create and approve pull requests”。",

@@ -52,13 +52,13 @@ class ApiPage(RstPage):
 
     @cached_property
     def parameter_lists(self) -> dict[int, list[ListedParameter]]:
-        """By the line of the heading."""
+        """The lists are keyed by the line of their heading."""
         known = {name for declaration in self.declarations for name in declaration.signature.names}
         sections = self.lines_under(lambda title: title in self.style.parameter_headings)
         return {start: bullets(self.rst, self.lines, lines, known) for start, lines in sections}
 
     def listed(self, declaration: Declaration) -> list[ListedParameter]:
-        """They come before the first method, and end where another kind of section begins."""
+        """The parameters come before the first method, and end where another kind of section begins."""
         start = 0 if declaration == self.declarations[0] else declaration.body.start
         found: list[ListedParameter] = []
         has_begun = False
@@ -93,7 +93,7 @@ class ApiPage(RstPage):
 
 
 class MappingPage(TextPage, DeclaringPage):
-    """A mapping page."""
+    """This page says how to replace one API of the source framework."""
 
     @classmethod
     def takes(cls, path: str, settings: ReviewSettings) -> bool:
@@ -132,7 +132,7 @@ class MappingPage(TextPage, DeclaringPage):
         return sorted((call for each, module in modules for call in calls_in(module, each.line)), key=lambda c: c.line)
 
     def may_be_argument(self, name: str) -> bool:
-        """As in `paddle.to_tensor(data, dtype='bool')` for `torch.BoolTensor(data)`."""
+        """A page may map `torch.BoolTensor(data)` to `paddle.to_tensor(data, dtype='bool')`, for example."""
         return not any(row.source and name in row.target for row in self.mapping.rows)
 
     def listed(self, declaration: Declaration) -> list[ListedParameter]:

@@ -68,7 +68,7 @@ CONVENTIONS = PaddleConventions()
 
 
 def _compiled_function(source: PackageSource, name: str) -> Values:
-    """Those with a public signature have it as a string: `add_doc_and_signature(name, docstring, signature)`."""
+    """A compiled function's public signature is a string: `add_doc_and_signature(name, docstring, signature)`."""
     docs = source.modules.get("paddle._paddle_docs")
     for statement in reversed(docs.statements or ()) if docs else ():
         match statement:

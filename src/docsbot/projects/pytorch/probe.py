@@ -35,7 +35,8 @@ _UPDATE = Message(
 _ELSEWHERE = Message(
     "This run, on {version} and {hardware}, is no evidence for {count} of the APIs: the change claims other versions "
     "or hardware for them, such as {claimed}.",
-    "本次运行环境为 {version}、{hardware}，不能佐证其中 {count} 个 API：变更声明的是其他版本或硬件，例如 {claimed}。",
+    "本次运行环境为 {version}、{hardware}，不能佐证其中 {count} 个 API："
+    "本次修改声明支持的是其他版本或硬件，例如 {claimed}。",
 )
 _ADD_A_TEST = Message(
     "Where the probe was skipped, write a test, mark it {marker}, and run it with "

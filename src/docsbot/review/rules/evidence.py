@@ -17,7 +17,7 @@ UNVERIFIED = claim_rule(
     "warning",
     Message(
         "No test stands behind a claim. An error once results reach docsbot.",
-        "支持声明没有测试佐证。接入测试结果后为错误。",
+        "支持声明没有测试佐证。项目接入测试结果后，级别升为错误。",
     ),
     "untested",
 )
@@ -26,7 +26,7 @@ LINKED = claim_rule(
     "note",
     Message(
         "A claim has a test here or in a linked pull request, but no result. A warning once results reach docsbot.",
-        "本 PR 或关联 PR 中有对应测试，但没有运行结果。接入测试结果后为警告。",
+        "本 PR 或关联 PR 中有对应测试，但没有运行结果。项目接入测试结果后，级别升为警告。",
     ),
     "untested",
 )
@@ -35,14 +35,14 @@ REPORTED = claim_rule(
     "note",
     Message(
         "A claim rests on a run that only its author vouches for. A warning once results reach docsbot.",
-        "支持声明仅有作者自述的运行结果。接入测试结果后为警告。",
+        "支持声明仅有作者自述的运行结果。项目接入测试结果后，级别升为警告。",
     ),
     "untested",
 )
 WAIVED = claim_rule(
     "waived",
     "note",
-    Message("A maintainer accepted a claim without a passing test.", "维护者已认可该声明，无需通过的测试。"),
+    Message("A maintainer accepted a claim without a passing test.", "该声明虽无测试通过的记录，但已由维护者认可。"),
     "untested",
 )
 PENDING = claim_rule(

@@ -31,11 +31,11 @@ DIFFERENCES = {
     "order": Message("The parameters are not in the source's order.", "参数顺序与源码不一致。"),
     "keyword-only": Message("{names} can only be passed by name.", "{names} 只能以关键字形式传入。"),
     "default": Message(
-        "The default of {names} is {actual}, not {written}.", "{names} 的默认值是 {actual}，而不是 {written}。"
+        "The default of {names} is {actual}, not {written}.", "源码中 {names} 的默认值是 {actual}，而不是 {written}。"
     ),
 }
-HAS_DEFAULT = Message("{names} has the default {actual}.", "{names} 有默认值 {actual}。")
-HAS_NO_DEFAULT = Message("{names} has no default.", "{names} 没有默认值。")
+HAS_DEFAULT = Message("{names} has the default {actual}.", "源码中 {names} 有默认值 {actual}。")
+HAS_NO_DEFAULT = Message("{names} has no default.", "源码中 {names} 没有默认值。")
 NO_PARAMETER = Message("In the source, {api} has no parameter {name}.", "源码中的 {api} 没有参数 {name}。")
 UNDESCRIBED = Message("The required parameter {name} is not described.", "必选参数 {name} 没有说明。")
 OTHER_DEFAULT = Message(

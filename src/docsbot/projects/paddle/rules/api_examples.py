@@ -11,7 +11,7 @@ from docsbot.projects.paddle.pages import ApiPage
 from docsbot.review.rule import replace, rule, violation
 
 MALFORMED = Message(
-    "The build only recognises {right} followed by the API.", "构建时只识别 {right} 加 API 名称的写法。"
+    "The build only recognises {right} followed by the API.", "请写成 {right} 后接 API 名称，其他写法在构建时无法识别。"
 )
 INLINE = Message(
     "Consider {marker} in place of this code, so that the example is the tested one from the docstring.",

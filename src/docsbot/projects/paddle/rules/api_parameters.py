@@ -12,7 +12,7 @@ from docsbot.review.rule import insert, replace, rule, violation
 
 UNDESCRIBED = Message("The parameter list does not describe {name}.", "签名中的 {name} 没有参数说明。")
 NOT_IN_SIGNATURE = Message("{name} is not a parameter in the signature.", "签名中没有参数 {name}。")
-DESCRIBED_TWICE = Message("{name} is described twice.", "参数 {name} 重复说明。")
+DESCRIBED_TWICE = Message("{name} is described twice.", "参数 {name} 的说明重复了。")
 OUT_OF_ORDER = Message(
     "The parameter list is not in the signature's order: {names}.", "参数说明的顺序与签名不一致，签名中为：{names}。"
 )
@@ -22,7 +22,7 @@ NO_DASH = Message(
 )
 OTHER_DEFAULT = Message(
     "The default of {name} is {stated} here, but {signed} in the signature.",
-    "{name} 的默认值在这里是 {stated}，在签名中却是 {signed}。",
+    "参数说明中 {name} 的默认值为 {stated}，与签名中的 {signed} 不一致。",
 )
 NOT_BOLD = Message("Write the parameter as {right}.", "参数名应写作 {right}。")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from docsbot.evidence.inputs import Evidence, LinkedPullRequest
-from docsbot.evidence.log_scan import Pasted
+from docsbot.evidence.log_scan import PastedRuns
 from docsbot.evidence.matching import ResultIndex, RunResult, with_outcome
 from docsbot.evidence.verdicts import ClaimEvidence, MissingEvidence, describe_pull_request
 from docsbot.model.claims import Proof
@@ -34,24 +34,25 @@ _NO_LIVE_CASE = Message("no live case", "无有效用例")
 _NOT_RUN = Message("has a test; no result seen", "有测试，未见运行结果")
 _DISAGREES = Message("{matcher}, differs from the page", "{matcher}，与文档不一致")
 
-_LIVE_TEST = Message("{path} in {source} tests it", "{source} 的 {path} 包含其测试")
-_UNCHECKED_REASON = Message("its Matcher and test were not checked", "未检查其 Matcher 和测试")
+_LIVE_TEST = Message("{path} in {source} tests it", "{source} 的 {path} 中有对应的测试")
+_UNCHECKED_REASON = Message("its Matcher and test were not checked", "未检查对应的 Matcher 和测试")
 _NO_MATCHER_OR_TEST = Message(
     "{name} has no Matcher for it and no live test; add both in a {name} PR and link it in the description",
-    "{name} 中既没有它的 Matcher，也没有有效的测试；请提交 {name} PR 补充两者，并在描述中附上链接",
+    "{name} 中既没有对应的 Matcher，也没有有效的测试；请提交 {name} PR 一并补充，并在描述中附上链接",
 )
-_NO_MATCHER = Message("{name} has a test but no Matcher for it", "{name} 中有它的测试，但没有 Matcher")
-_NO_TEST = Message("{name} has a Matcher for it but no test", "{name} 中有它的 Matcher，但没有测试")
+_NO_MATCHER = Message("{name} has a test but no Matcher for it", "{name} 中有对应的测试，但没有 Matcher")
+_NO_TEST = Message("{name} has a Matcher for it but no test", "{name} 中有对应的 Matcher，但没有测试")
 _ONLY_DEAD_TESTS = Message(
     "every case in {path} is disabled, skipped or marked `unsupport=True`, so none proves a conversion",
-    "{path} 中的用例都被禁用、跳过或标记为 `unsupport=True`，无法证明可以转换",
+    "{path} 中的用例都被禁用、跳过或标记为 `unsupport=True`，无法证明该 API 能够正确转换",
 )
 _OTHER_TARGET = Message(
-    "the page maps it to {page}, but {name} converts it to {entry}", "文档将其映射为 {page}，但 {name} 转换为 {entry}"
+    "the page maps it to {page}, but {name} converts it to {entry}",
+    "文档将其映射为 {page}，但 {name} 实际转换为 {entry}",
 )
 _OTHER_ARGUMENT = Message(
     "the page maps {argument} to {page}, but {name} converts it to {entry}",
-    "文档将参数 {argument} 映射为 {page}，但 {name} 转换为 {entry}",
+    "文档将参数 {argument} 映射为 {page}，但 {name} 实际转换为 {entry}",
 )
 
 _NOW_IDENTICAL = Message(
@@ -91,12 +92,13 @@ class _ConverterState(Struct, frozen=True):
         return [case for case in self.cases if case.live]
 
     @property
-    def merit(self) -> tuple[bool, bool, bool]:
+    def checks(self) -> tuple[bool, bool, bool]:
+        """Says whether there is a Matcher, whether it agrees with the page, and whether a test is live."""
         return self.conversion is not None, self.difference is None, bool(self.live_cases)
 
 
 class MappingReview:
-    def __init__(self, review: Review, evidence: Evidence, pasted: Pasted) -> None:
+    def __init__(self, review: Review, evidence: Evidence, pasted: PastedRuns) -> None:
         self._settings = settings = review.settings
         self._docs = review.head
         self._pasted = pasted
@@ -110,31 +112,31 @@ class MappingReview:
             self.notices.append(_NO_CONVERTER(name=self._name))
 
     def weigh(self, claim: MappingClaim) -> Iterator[ClaimEvidence | Violation]:
-        readings = [self._read(claim, converter, linked) for converter, linked in self._converters]
+        states = [self._read(claim, converter, linked) for converter, linked in self._converters]
         # Of equals the first wins, so a linked pull request is named only for what it brings.
-        reading = max(readings, key=lambda reading: reading.merit, default=None)
-        yield self._backing(claim, reading)
-        if reading and reading.conversion and reading.conversion.is_identical and not reading.difference:
-            message = _IDENTICAL(name=self._name, api=claim.api, entry=reading.conversion.targets[0])
+        state = max(states, key=lambda state: state.checks, default=None)
+        yield self._evidence_for(claim, state)
+        if state and state.conversion and state.conversion.is_identical and not state.difference:
+            message = _IDENTICAL(name=self._name, api=claim.api, entry=state.conversion.targets[0])
             yield Violation(claim.page.title.line, message, path=claim.path, api=claim.api, key="identical")
 
-    def _backing(self, claim: MappingClaim, reading: _ConverterState | None) -> ClaimEvidence:
-        dead = {_test_key(f"{case.path}::{case.name}") for case in reading.cases if not case.live} if reading else ()
+    def _evidence_for(self, claim: MappingClaim, state: _ConverterState | None) -> ClaimEvidence:
+        dead = {_test_key(f"{case.path}::{case.name}") for case in state.cases if not case.live} if state else ()
         found_results = [found for found in self._results.of([claim.api]) if _test_key(found.result.test) not in dead]
         passes, failures, others = (with_outcome(outcome, found_results) for outcome in ("passed", "failed", "skipped"))
-        could_pass = reading is None or all(reading.merit)
+        could_pass = state is None or all(state.checks)
         return ClaimEvidence(
             api=claim.api,
             path=claim.path,
-            line=reading.difference.line if reading and reading.difference else claim.page.title.line,
+            line=state.difference.line if state and state.difference else claim.page.title.line,
             canonical_form=claim.canonical_form,
-            gap=self._gap(claim, reading, passes),
+            gap=self._gap(claim, state, passes),
             passes=passes if could_pass else (),
             failures=failures,
             others=others,
-            tests=self._test_proofs(reading) if reading else (),
+            tests=self._test_proofs(state) if state else (),
             reports=self._pasted.proofs([claim.api]) if could_pass else (),
-            matcher=self._matcher_column(reading),
+            matcher=self._matcher_column(state),
         )
 
     def _open(self, evidence: Evidence) -> Iterator[tuple[Converter, LinkedPullRequest | None]]:
@@ -154,43 +156,43 @@ class MappingReview:
         return _ConverterState(linked, conversion, difference, converter.cases(claim.api))
 
     def _gap(
-        self, claim: MappingClaim, reading: _ConverterState | None, passes: Sequence[RunResult]
+        self, claim: MappingClaim, state: _ConverterState | None, passes: Sequence[RunResult]
     ) -> MissingEvidence | None:
         def say(message: Message, path: str = "") -> Text:
             return message(name=self._name, path=path)
 
-        if reading is None:
+        if state is None:
             return None if passes else MissingEvidence(say(_UNCHECKED_REASON), say(_NOT_CHECKED), severity="note")
-        tests = say(_NOT_RUN if reading.live_cases else _NO_LIVE_CASE if reading.cases else _NONE)
-        if reading.conversion is None:
+        tests = say(_NOT_RUN if state.live_cases else _NO_LIVE_CASE if state.cases else _NONE)
+        if state.conversion is None:
             required = claim.is_new and claim.page.category in self._settings.evidence.matchers.required_for
-            reason = say(_NO_MATCHER if reading.live_cases else _NO_MATCHER_OR_TEST)
+            reason = say(_NO_MATCHER if state.live_cases else _NO_MATCHER_OR_TEST)
             return MissingEvidence(reason, tests, (say(_ADD_BOTH),), "no-matcher", "error" if required else "warning")
-        if reading.difference:
+        if state.difference:
             return MissingEvidence(
-                _in_words(reading.difference, reading.conversion, self._name),
+                _in_words(state.difference, state.conversion, self._name),
                 tests,
                 (say(_RECONCILE),),
                 "mapping-differs",
             )
-        if not reading.live_cases:
-            reason = say(_ONLY_DEAD_TESTS, reading.cases[0].path) if reading.cases else say(_NO_TEST)
+        if not state.live_cases:
+            reason = say(_ONLY_DEAD_TESTS, state.cases[0].path) if state.cases else say(_NO_TEST)
             return MissingEvidence(reason, tests, (say(_ADD_TEST),))
         return None if passes else MissingEvidence(tests)
 
-    def _test_proofs(self, reading: _ConverterState) -> list[Proof]:
-        linked = reading.linked
+    def _test_proofs(self, state: _ConverterState) -> list[Proof]:
+        linked = state.linked
         source = describe_pull_request(linked) if linked else self._name
         return [
             Proof(_LIVE_TEST(path=path, source=source), linked.url if linked else None)
-            for path in dict.fromkeys(case.path for case in reading.live_cases)
+            for path in dict.fromkeys(case.path for case in state.live_cases)
         ]
 
-    def _matcher_column(self, reading: _ConverterState | None) -> Text:
-        if reading is None or reading.conversion is None:
-            return (_NONE if reading else _NOT_CHECKED)()
-        matcher = quote(reading.conversion.matcher)
-        return _DISAGREES(matcher=matcher) if reading.difference else as_text(matcher)
+    def _matcher_column(self, state: _ConverterState | None) -> Text:
+        if state is None or state.conversion is None:
+            return (_NONE if state else _NOT_CHECKED)()
+        matcher = quote(state.conversion.matcher)
+        return _DISAGREES(matcher=matcher) if state.difference else as_text(matcher)
 
 
 def _test_key(test: str) -> tuple[str, str]:
@@ -205,7 +207,7 @@ def _in_words(difference: MappingDifference, conversion: Conversion, name: Value
 
 
 def _weigh(
-    claims: Sequence[MappingClaim], review: Review, evidence: Evidence, pasted: Pasted
+    claims: Sequence[MappingClaim], review: Review, evidence: Evidence, pasted: PastedRuns
 ) -> list[ClaimEvidence | Violation | Text]:
     mappings = MappingReview(review, evidence, pasted)
     return [*(each for claim in claims for each in mappings.weigh(claim)), *mappings.notices]
@@ -219,7 +221,7 @@ NO_MATCHER = claim_rule(
     "warning",
     Message(
         "The converter has no Matcher for a mapping. An error for new pages of the categories that require one.",
-        "转换工具中没有该映射的 Matcher。新增页面所属的分类要求必须有 Matcher 时为错误。",
+        "转换工具中没有该映射的 Matcher。如果新增页面所属的分类必须有 Matcher，级别升为错误。",
     ),
     "untested",
     "needs author",
@@ -232,7 +234,7 @@ MAPPING_DIFFERS = claim_rule(
     Message(
         "A mapping page and the converter disagree about the target API or an argument. An error once results reach "
         "docsbot.",
-        "映射文档与转换工具的目标 API 或参数名不一致。接入测试结果后为错误。",
+        "映射文档与转换工具的目标 API 或参数名不一致。项目接入测试结果后，级别升为错误。",
     ),
     "needs author",
 )

@@ -13,7 +13,7 @@ from docsbot.review.rule import rule, violation
 from docsbot.review.source import look_up
 
 ROW_NEEDS_EXAMPLE = Message(
-    "This row says {phrase}, but the page has no example of how.", "这一行写了 {phrase}，但页面中没有转写示例。"
+    "This row says {phrase}, but the page has no example of how.", "这一行的备注写了 {phrase}，但页面中没有转写示例。"
 )
 CATEGORY_NEEDS_EXAMPLE = Message(
     "A page in the category {category} needs an example.", "分类为 {category} 的页面需要转写示例。"

@@ -69,7 +69,7 @@ def title_format(page: MappingPage) -> Iterator[Violation]:
     MappingPage,
     Message(
         "The category does not fit the arguments. An error where it does not fit the page's folder.",
-        "分类与参数差异不符。与页面所在目录不符时为错误。",
+        "分类与参数差异不符。如果与页面所在的目录不符，级别升为错误。",
     ),
     bad="""
         ## [ 参数完全一致 ]torch.hypot
