@@ -173,8 +173,9 @@ def test_a_failed_install_leaves_no_pass_behind_on_gitcode(gitcode, tmp_path, is
 
 @pytest.mark.slow
 def test_the_install_step_gives_the_locked_dependencies_whatever_is_checked_out(tmp_path, monkeypatch):
-    (tmp_path / "uv.toml").write_text('required-version = "==0.1.0"\n')
-    monkeypatch.chdir(tmp_path)
+    (checkout := tmp_path / "checkout").mkdir()
+    (checkout / "uv.toml").write_text('required-version = "==0.1.0"\n')
+    monkeypatch.chdir(checkout)
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     step = step_named(parsed("github")["docsbot-review.yml"], "Install docsbot")
     path = f"{tmp_path}/venv/bin:{os.environ['PATH']}"
