@@ -15,9 +15,9 @@ from docsbot.pages.vocabulary import Vocabulary
 from docsbot.site.versions import Version
 
 _CLAUSE_END = re.compile("[，。；,;]")
-# These words narrow a statement to no part of an API.
+# Tags and these words do not narrow a statement to a part of an API. Between backticks, any word is an argument.
 _FILLER = re.compile(
-    r"仅|只|[目当]前|暂时?|尚|同时|[该此]?(?:接口|算子)|输入|参数|数据|类型|格式|张量|的|[和与及]|[均都为]"
+    r"(?P<code>`[^`]++`)|<[^<>]*+>|仅|只|[目当]前|暂时?|尚|同时|[该此]?(?:接口|算子)|输入|参数|数据|类型|格式|张量|的|[和与及]|[均都为]"
     r"|\b(?:only|currently|yet|the|this|it|api|is|are|and|of|data|d?types?|inputs?|tensors?)\b",
     re.ASCII | re.IGNORECASE,
 )
@@ -139,4 +139,4 @@ def _subjects_of_lists(entry: Entry, vocabulary: Vocabulary, settings: Settings)
 
 
 def _telling_words(text: str) -> list[str]:
-    return _WORD.findall(_FILLER.sub(" ", text))
+    return _WORD.findall(_FILLER.sub(r" \g<code> ", text))

@@ -62,6 +62,7 @@ def _compare(page: DeclaringPage, written: str) -> Iterator[ComparedDeclaration]
         if len(declarations) > len(definition.overloads):
             sure = tuple(each for each in comparison.differences if _holds_for_any_form(each, definition))
             comparison = structs.replace(comparison, differences=sure, corrected=None)
+        # A decorator may supply or rename parameters, so the page could be right about them.
         if may_be_called_otherwise and any(each.kind != "default" for each in comparison.differences):
             comparison = structs.replace(comparison, corrected=None)
         if any(each.written and page.may_be_argument(each.names[0]) for each in comparison.differences):
