@@ -7,6 +7,7 @@ from docsbot.sync.declining import DeclinedError
 from tests.helpers.sites import around, carried
 
 GRID = "+-----+---+\n| aaa | b |\n+-----+---+\n"
+TABLE = "| name | min | max |\n|---|---|---|\n| alpha | 1 | 9 |\n"
 WORDS = "Some words.\n\n{}More words.\n\n"
 IMPORT, DEFINITION = "import Tabs from '@theme/Tabs';\n\n", "[ref]: https://example.org\n\n"
 
@@ -35,6 +36,20 @@ MISFITS = {
         WORDS.format("Mind it.[^1]\n\n[^1]: Ours.\n\n"),
         WORDS.format("") + "Old systems differ.[^1]\n\n[^1]: Theirs.\n\n",
     ),
+    "other columns": (TABLE, TABLE + "| gamma | 0 | 5 |\n", TABLE.replace("min | max", "max | min")),
+    "own nested item": (
+        "- figs\n- apples\n- pears\n\n",
+        "- figs\n- pears\n\n",
+        "- figs\n- apples\n  - red\n- pears\n\n",
+    ),
+    "own subsection": ("## Old\n\nGone.\n\n## Next\n\n", "## Next\n\n", "## Old\n\nGone.\n\n### Own\n\n## Next\n\n"),
+    "definition in use": (
+        WORDS.format("") + DEFINITION,
+        WORDS.format(""),
+        "See [ref].\n\n" + WORDS.format("") + DEFINITION,
+    ),
+    "no quotation": ("> Mind this.\n\n", "> Mind this.\n>\n> And that.\n\n", "Mind this.\n\n"),
+    "own emphasis": ("Use the fast mode now.\n\n", "Use the **fast mode** now.\n\n", "Use the **fast** mode now.\n\n"),
     "another section": (
         "## Linux\n\nRun it.\n\n## Mac\n\nOpen the image.\n\nThe port is 80.\n\n## End\n\n",
         "## Linux\n\nRun it.\n\n## Mac\n\nOpen the image.\n\nThe port is 8080.\n\n## End\n\n",
@@ -61,3 +76,20 @@ def test_front_matter_is_not_written_as_prose():
 def test_yaml_may_not_gain_a_key_that_it_has(added, is_broken):
     old, new = (f"```yaml\nserver:\n  name: [a, b, a]\n{line}\nport: 90\n```\n" for line in ("", added))
     assert bool(broken_fence(old, new)) == is_broken
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "target"),
+    [
+        ('title: "The guide for all"', 'title: "The guide: basics for all"', "title: The guide for all"),
+        ("tags:\n  - a\n  - b", "tags:\n  - a\n  - b\n  - c", "tags:\n- a\n- b"),
+    ],
+)
+def test_front_matter_stays_the_data_that_was_meant(old, new, target):
+    with pytest.raises(DeclinedError):
+        carried(*(f"---\n{text}\n---\n{around()}" for text in (old, new, target)))
+
+
+def test_brackets_and_tags_that_no_copy_defines_are_plain_text():
+    own, added = "A List<T> has rows[0][1].\n\n", "Then use List<T> and rows[0][1].\n"
+    assert carried(around(own), f"{around(own)}\n{added}", around()) == f"{around()}\n{added}"
