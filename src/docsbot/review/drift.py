@@ -24,25 +24,21 @@ from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
 from docsbot.sync.outdated.scope import settings_text, with_former_docs
 
-_ONLY_HERE = Message("Listed here, but not on {other}: {apis}.", "此处列出、{other} 中却没有的条目：{apis}。")
-_ONLY_THERE = Message("Listed on {other}, but not here: {apis}.", "{other} 中列出、此处却没有的条目：{apis}。")
+_ONLY_HERE = Message("Listed here, but not on {other}: {apis}.", "本分支有、{other} 没有的条目：{apis}。")
+_ONLY_THERE = Message("Listed on {other}, but not here: {apis}.", "{other} 有、本分支没有的条目：{apis}。")
 _MANY = Message("{apis} and {count} more", "{apis} 及另外 {count} 个")
 _SUPPORTED_HERE = Message(
-    "{api} is supported on {hardware} here, but not on {other}.", "{api} 在此处支持 {hardware}，在 {other} 中不支持。"
+    "{api} is supported on {hardware} here, but not on {other}.", "{api} 在本分支支持 {hardware}，在 {other} 不支持。"
 )
 _SUPPORTED_THERE = Message(
-    "{api} is supported on {hardware} on {other}, but not here.", "{api} 在 {other} 中支持 {hardware}，在此处不支持。"
+    "{api} is supported on {hardware} on {other}, but not here.", "{api} 在 {other} 支持 {hardware}，在本分支不支持。"
 )
-_DTYPES_HERE = Message("{api} has {dtypes} here, but not on {other}.", "{api} 在此处支持 {dtypes}，在 {other} 中没有。")
+_DTYPES_HERE = Message("{api} has {dtypes} here, but not on {other}.", "{api} 在本分支支持 {dtypes}，{other} 未列出。")
 _DTYPES_THERE = Message(
-    "{api} has {dtypes} on {other}, but not here.", "{api} 在 {other} 中支持 {dtypes}，在此处没有。"
+    "{api} has {dtypes} on {other}, but not here.", "{api} 在 {other} 支持 {dtypes}，本分支未列出。"
 )
-_NOTES_HERE = Message(
-    "{api} notes {notes} here, but not on {other}.", "{api} 在此处有说明 {notes}，在 {other} 中没有。"
-)
-_NOTES_THERE = Message(
-    "{api} notes {notes} on {other}, but not here.", "{api} 在 {other} 中有说明 {notes}，在此处没有。"
-)
+_NOTES_HERE = Message("{api} notes {notes} here, but not on {other}.", "{api} 在本分支注明了 {notes}，{other} 没有。")
+_NOTES_THERE = Message("{api} notes {notes} on {other}, but not here.", "{api} 在 {other} 注明了 {notes}，本分支没有。")
 _IN_FULL = Message("{hardware} without limits", "{hardware}（无限制）")
 _IN = Message("Versions: {versions}.", "版本：{versions}。")
 _UNREADABLE = Message("The page cannot be read: {reason}.", "无法读取该页面：{reason}。")

@@ -28,7 +28,7 @@ _OPENING = Message(
 )
 _UNFINISHED = Message(
     "**It is not complete.** Push the edits that are left to this branch, then mark it ready for review.",
-    "**回合尚未完成。** 请把剩余的修改推送到此分支，再将其标记为可评审。",
+    "**回合尚未完成。** 请把剩余的修改推送到此分支，然后取消草稿状态。",
 )
 
 

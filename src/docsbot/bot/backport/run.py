@@ -25,8 +25,8 @@ from docsbot.sync.backport.plan import Backport
 MAX_BRANCHES = 10
 
 _ABOUT = Message("**{branch}**: {text}", "**{branch}**：{text}")
-_NO_BRANCH = Message("there is no such branch.", "没有这个分支。")
-_OWN_BRANCH = Message("that is this pull request's own target.", "这就是此 PR 的目标分支。")
+_NO_BRANCH = Message("there is no such branch.", "该分支不存在。")
+_OWN_BRANCH = Message("that is this pull request's own target.", "此 PR 的目标分支就是它，无需回合。")
 _NOT_A_WRITER = Message(
     "the label was not put on by someone with write access. They can ask with `/docsbot backport`.",
     "添加该标签的人没有写权限，因此不执行。有写权限的成员可以评论 `/docsbot backport`。",

@@ -1,6 +1,5 @@
 """Carrying one file's edits to wherever one version of the target keeps what they change."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from posixpath import basename, dirname, splitext
@@ -14,19 +13,18 @@ from docsbot.model.settings import Settings
 from docsbot.model.tree import Tree
 from docsbot.pages.conflicts import conflict_lines
 from docsbot.pages.page import Page, parse_page
-from docsbot.pages.pairing import pair_blocks
 from docsbot.site.change import Content, Copy, VersionedChange
-from docsbot.site.placeholders import expand, own_number
+from docsbot.site.placeholders import expand
 from docsbot.site.tree import UNVERSIONED, VersionedTree
 from docsbot.site.versions import Version
+from docsbot.sync.backport.made import has_edits, is_made, is_made_in
 from docsbot.sync.backport.release_names import doubtful_name, target_names, with_names
 from docsbot.sync.backport.search import PageSearch, read_page, same_title, version_of
 from docsbot.sync.backport.split import AMBIGUOUS, Split, split_edits
 from docsbot.sync.carry import CONFLICTED, Carried, carry_edits
-from docsbot.sync.copies import merge_copies, same_content, text_of
+from docsbot.sync.copies import same_content, text_of
 from docsbot.sync.declining import DeclinedError
 from docsbot.sync.numbers import Renumberer
-from docsbot.sync.outdated.superseded import shows_edits
 from docsbot.sync.references import Location, Transfer, retarget
 
 _MAY_BE = Message(
@@ -220,7 +218,7 @@ class PageCarrier:
             merged = carry_edits(source, target)
         except DeclinedError:
             # Lines that were reordered can look like a conflict with themselves, once they are there.
-            if target.new_name or not self._is_made_in(source, target):
+            if target.new_name or not is_made_in(source, target):
                 raise
             merged = target
         if len(conflict_lines(text_of(merged.new))) > len(conflict_lines(text_of(target.new))):
@@ -231,17 +229,6 @@ class PageCarrier:
             return Carried(target, merged, [source])
         merged, cautions = Renumberer(self._settings.versions.links).renumber(source, target, merged)
         return Carried(target, merged, [source], cautions)
-
-    def _is_made_in(self, source: Copy, target: Copy) -> bool:
-        """In another version's copy, each number of the source's may have been kept or renumbered."""
-        if source.version.label == target.version.label or not target.version.directory:
-            return _is_made(source, target.new)
-        either = f"{own_number(source.version)}|{own_number(target.version)}"
-        old, new, theirs = (
-            re.sub(either, "0", expand(text_of(page), copy.version))
-            for page, copy in ((source.old, source), (source.new, source), (target.new, target))
-        )
-        return _is_made(self._rewritten(source, old, new), parse_page(theirs, self._source.vocabulary))
 
     def _loses_uncommitted_work(self, merged: Copy) -> bool:
         saved, now = (_read(tree, merged.version, merged.old_path) for tree in (self._committed, self._target))
@@ -282,35 +269,19 @@ class PageCarrier:
         lost = [f"{source.path}:{line}" for line in split.lost_lines[:_MOST_NAMED]]
         if not target:
             if lead := split.lead or (not split.elsewhere and self._search.namesake(source.old_path, version)):
-                if _is_made(source, read_page(self._target, lead)):
+                if is_made(source, read_page(self._target, lead)):
                     return
                 raise DeclinedError(_MAY_BE(page=lead))
             if not split.elsewhere:
                 outcome.passed_over.append(_NO_PAGE(source=source.path))
                 return
-        if split.edits_prose and not any(map(_has_edits, outcome.carried)):
+        if split.edits_prose and not any(map(has_edits, outcome.carried)):
             raise DeclinedError(_NO_SUCH_TEXT(source=lost or source.path))
         path = target.path if target else list(split.elsewhere)
         if lost:
             outcome.cautions.append(_LACKS_TEXT(path=path, source=lost))
         if split.lost_entries:
             outcome.passed_over.append(_NO_ENTRIES(path=path, apis=split.lost_entries[:_MOST_NAMED]))
-
-
-def _has_edits(carried: Carried) -> bool:
-    """Whether the page got an edit, or had it already, in which case there is something to undo."""
-    source, after = carried.sources[0], replace(carried.after, old=carried.after.new, new_name="")
-    return carried.after != carried.before or bool(merge_copies(replace(source, old=source.new, new=source.old), after))
-
-
-def _is_made(source: Copy, page: Content | None) -> bool:
-    """Whether a page has the edit line for line, and has not kept in other words what the edit takes out."""
-    old, new = source.old, source.new
-    if not (isinstance(old, Page) and isinstance(new, Page) and isinstance(page, Page)):
-        return False
-    pairs = pair_blocks(old, page, edited=False).forward.items()
-    reworded = (page.blocks[k].key not in new.keys for i, k in pairs if old.blocks[i].key not in new.keys)
-    return shows_edits(old, new, page) and not any(reworded)
 
 
 def _markup(path: str) -> str:

@@ -14,6 +14,7 @@ from docsbot.model.errors import UnreadableFileError
 from docsbot.model.paths import is_text, join
 from docsbot.pages.blocks import Block, entry_key
 from docsbot.pages.entries import Entry
+from docsbot.pages.flaws import front_matter_lines
 from docsbot.pages.markup import plain
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import likeness
@@ -232,7 +233,6 @@ def _title(page: Page) -> frozenset[str]:
 
 def _headings(page: Page) -> Iterator[frozenset[str]]:
     """The words of the title in the front matter, and then of each heading. In Chinese, each character is one."""
-    front_matter = re.match(r"(?s)(---|\+\+\+)\n(.*?)\n\1", page.text)
-    titles = re.findall(r"(?m)^title *+[:=](.*)", front_matter[2]) if front_matter else []
+    titles = re.findall(r"(?m)^title *+[:=](.*)", "\n".join(front_matter_lines(page.text)))
     headings = chain(titles, (page.blocks[index].text for index in page.heading_indexes))
     return (frozenset(re.findall(r"[a-z0-9]+|[^\W_]", plain(heading).casefold())) for heading in headings)
