@@ -74,6 +74,17 @@ def test_a_page_that_would_leave_a_reference_dead_is_declined(repo, base, change
     assert named in done.stdout + done.stderr
 
 
+@pytest.mark.parametrize("is_new_there", [False, True])
+def test_a_page_does_not_show_an_older_picture_of_the_same_name(repo, is_new_there):
+    own, change = (
+        {f"{OLD}/chart.png": "theirs"},
+        {f"{NEXT}/chart.png": "ours", f"{NEXT}/guide.md": guide("![a](chart.png)")},
+    )
+    done = sync(repo, {}, change | own) if is_new_there else sync(repo, own, change)
+    assert ("is another picture there" in done.stdout) != is_new_there
+    assert repo.read(f"{OLD}/guide.md") == (guide("![a](chart.png)") if is_new_there else GUIDE)
+
+
 def test_a_backported_image_is_linked_from_where_the_target_keeps_the_page(repo):
     moved, page = "docs/guide/start/install.md", PAGES[INSTALL]
     change = {INSTALL: page + "\n![b](img/b.png)\n", "docs/img/b.png": b"\0b"}

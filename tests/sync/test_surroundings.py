@@ -8,6 +8,7 @@ from tests.helpers.sites import around, carried
 
 GRID = "+-----+---+\n| aaa | b |\n+-----+---+\n"
 TABLE = "| name | min | max |\n|---|---|---|\n| alpha | 1 | 9 |\n"
+TAB = '<TabItem value="{}">\n\n{}\n\n</TabItem>\n\n'
 WORDS = "Some words.\n\n{}More words.\n\n"
 IMPORT, DEFINITION = "import Tabs from '@theme/Tabs';\n\n", "[ref]: https://example.org\n\n"
 
@@ -47,6 +48,31 @@ MISFITS = {
         WORDS.format("") + DEFINITION,
         WORDS.format(""),
         "See [ref].\n\n" + WORDS.format("") + DEFINITION,
+    ),
+    "other figure": (
+        "Wait 30 seconds here.\n\n",
+        "Wait 30 seconds (half a minute) here.\n\n",
+        "Wait 10 seconds here.\n\n",
+    ),
+    "own use of a variable": (
+        "```python\nclient = connect()\nclient.open()\nfinish()\n```\n\n",
+        "```python\nsession = connect()\nsession.open()\nfinish()\n```\n\n",
+        "```python\nclient = connect()\nclient.open()\nfinish()\nclient.close()\n```\n\n",
+    ),
+    "own line of a paragraph": (
+        "Back up first.\n\n",
+        "!!! note\n    Back up first.\n\n",
+        "Back up first.\nStop it too.\n\n",
+    ),
+    "another table": (
+        "```toml\n[server]\nname = 'a'\n[client]\nport = 80\n```\n\n",
+        "```toml\n[server]\nname = 'a'\n[client]\nport = 81\n```\n\n",
+        "```toml\n[server]\nname = 'a'\nport = 80\n```\n\n",
+    ),
+    "another tab": (
+        TAB.format("npm", "Get it.") + TAB.format("yarn", "The port is 80."),
+        TAB.format("npm", "Get it.") + TAB.format("yarn", "The port is 81."),
+        TAB.format("npm", "Get it.\n\nThe port is 80."),
     ),
     "no quotation": ("> Mind this.\n\n", "> Mind this.\n>\n> And that.\n\n", "Mind this.\n\n"),
     "own emphasis": ("Use the fast mode now.\n\n", "Use the **fast mode** now.\n\n", "Use the **fast** mode now.\n\n"),

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from docsbot.git import FileChange
 from docsbot.model.messages import Message, Text
-from docsbot.model.paths import glob_prefix
+from docsbot.model.paths import IMAGE_SUFFIXES, glob_prefix
 from docsbot.model.settings import Settings
 from docsbot.model.tree import PatchedTree, Tree
 from docsbot.pages.hypertext import Reference, with_addresses
@@ -22,6 +22,8 @@ from docsbot.sync.references_transfer import Location, Transfer, counterpart, ma
 __all__ = ["Location", "Transfer", "keep_whole", "retarget"]
 
 _RELATIVE = r"""\.\./|\]\((?!https?:|#)|\]: ++(?!https?:)|["']\./|:doc:|\{\{[<%] *+(?:rel)?ref"""
+_IMAGE = "(?i)" + "|".join(map(re.escape, IMAGE_SUFFIXES))
+_ANOTHER_PICTURE = Message("{address} is another picture there.", "{address} 在该处是另一张图片。")
 _WOULD_BE_DEAD = Message("{address} would lead nowhere there.", "{address} 在该页面中会失效。")
 _IN_USE = Message("{page} still uses it, as {address}.", "{page} 仍通过 {address} 引用该文件。")
 
@@ -83,7 +85,29 @@ def keep_whole(
         if (transfer := next(filter(None, blamed), None)) and _is_worse_than_source(dead, transfer, settings):
             message = _WOULD_BE_DEAD if transfer.target_path == dead.page else _IN_USE
             declined.setdefault(transfer.target_path, message(page=dead.page, address=dead.reference.address))
+    for transfer in transfers:
+        if address := _another_picture(transfer, patched, settings):
+            declined.setdefault(transfer.target_path, _ANOTHER_PICTURE(address=address))
     return menus, declined
+
+
+def _another_picture(transfer: Transfer, patched: Tree, settings: Settings) -> str | None:
+    """The address of an image that the source has just gained, where the target has long had its own of that name."""
+    source, before = transfer.source_after, transfer.source_before.tree
+    if not source.path.endswith(LINKING_SUFFIXES) or not re.search(_IMAGE, source.tree.text_or_empty(source.path)):
+        return None
+    ours, theirs = open_site(source.tree, settings), open_site(patched, settings)
+    shown = (ours.leads_to(found, source.path) for found in ours.hypertext(source.path).references)
+    new = {basename(path): path for path in shown if path and re.search(_IMAGE, path) and not before.kind(path)}
+    for reference in theirs.hypertext(transfer.target_path).references if new else ():
+        path = theirs.leads_to(reference, transfer.target_path)
+        if not path or basename(path) not in new:
+            continue
+        # A picture that the same change gives the target is that version's own, and is meant.
+        is_older = before.kind(path) or source.tree is not transfer.target_before.tree
+        if is_older and patched.read_binary(path) != source.tree.read_binary(new[basename(path)]):
+            return reference.address
+    return None
 
 
 def _file_changes(transfers: Sequence[Transfer], patched: Tree) -> Iterator[FileChange]:

@@ -1,18 +1,29 @@
 """A last look at a merged page. Each edit can be right alone and the page broken: half a pair removed, say."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
+from docsbot.pages.align import Pair
 from docsbot.pages.blocks import Block
+from docsbot.pages.fences import fences
 from docsbot.pages.flaws import LIST_ITEM, adds_flaws, front_matter_lines
 from docsbot.pages.markup import is_delimiter_row, label_text, row_texts
 from docsbot.pages.page import Page
 from docsbot.pages.pairing import pair_blocks
+from docsbot.sync.merge.hunks import hunks
+
+_ASSIGNMENT = r"(?m)^[ \t]*+(?:>>> |\$ )?(?:(?:const|let|var|export) )?([A-Za-z_]\w*+) ?:?=(?!=)"
+_LONGEST_TAB = 200
+_TAB = r"""\s*+(?:<TabItem\b|===[+!]* "|\{\{[<%] ?tab\b|\.\. (?:group-)?tab(?:-item)?::|\[\[?[\w.-]++\]\]?\s*+$)"""
 
 
 def is_valid_merge(base: Page, new: Page, before: Page, after: Page) -> bool:
     """Whether the target's change from `before` to `after` did no harm that the source's change did not."""
-    checks = _keeps_what_moved, _keeps_front_matter, _keeps_ranks, _keeps_columns, _strands_nothing
+    checks = (
+        *(_keeps_what_moved, _keeps_front_matter, _keeps_ranks, _keeps_columns, _strands_nothing),
+        *(_keeps_paragraphs, _keeps_variables, _stays_in_its_tab),
+    )
     return all(check(base, new, before, after) for check in checks) and not adds_flaws(
         before.text, after.text, base.text, new.text
     )
@@ -92,3 +103,62 @@ def _holds(parent: Block, child: Block) -> bool:
     outer, inner = (len(block.text) - len(block.text.lstrip(mark)) for block in (parent, child))
     is_parent = parent.kind == "heading" if mark == "#" else LIST_ITEM.match(parent.text.lstrip())
     return bool(is_parent) and not child.name and inner > outer
+
+
+def _keeps_paragraphs(base: Page, _: Page, before: Page, after: Page) -> bool:
+    """A paragraph that moves to another depth takes the target's own lines along."""
+    kept = pair_blocks(before, after, edited=True).forward
+    for k, n in _edited(before, after):
+        depth = _depth(before.blocks[k])
+        for own in (k - 1, k + 1) if depth != _depth(after.blocks[n]) else ():
+            if own in kept and before.gaps[max(k, own)].count("\n") == 1:
+                line = after.blocks[kept[own]]
+                if line.kind == "prose" and line.key not in base.keys and _depth(line) == depth:
+                    return False
+    return True
+
+
+def _keeps_variables(base: Page, new: Page, before: Page, after: Page) -> bool:
+    """The target's own lines of code do not go on using a variable that was renamed or removed."""
+    if not (lost := _assigned(base) - _assigned(new)):
+        return True
+    unassigned = lost & _assigned(before) - _assigned(after)
+    own = {line.strip() for line in _code(after).split("\n")} - {line.strip() for line in _code(new).split("\n")}
+    return not any(re.search(rf"(?<![\w./-]){name}(?![\w/-]| ?=[^=])", line) for name in unassigned for line in own)
+
+
+def _stays_in_its_tab(base: Page, new: Page, before: Page, after: Page) -> bool:
+    """An edit in a tab or a TOML table does not reach the same line in another one that the source has too."""
+    meant: dict[str, set[str | None]] = {}
+    for i, _ in _edited(base, new):
+        meant.setdefault(base.blocks[i].key, set()).add(_tab_of(base, i))
+    written = ((meant.get(before.blocks[k].key), _tab_of(before, k)) for k, _ in _edited(before, after))
+    return not any(tabs and None not in tabs and tab in base.keys and tab not in tabs for tabs, tab in written)
+
+
+def _edited(old: Page, new: Page) -> Iterator[Pair]:
+    """The lines of prose and code that were changed in place."""
+    pairs = (pair for hunk in hunks(old, new) for pair in hunk.changed)
+    return ((i, j) for i, j in pairs if not old.blocks[i].name)
+
+
+def _depth(block: Block) -> int:
+    return len(block.text) - len(block.text.lstrip())
+
+
+def _code(page: Page) -> str:
+    return "\n".join(fence.code for fence in fences(page.text))
+
+
+def _assigned(page: Page) -> set[str]:
+    return set(re.findall(_ASSIGNMENT, _code(page)))
+
+
+def _tab_of(page: Page, index: int) -> str | None:
+    """The line that opens the tab or table, looked for as far as the heading above."""
+    for block in map(page.blocks.__getitem__, range(index - 1, max(index - _LONGEST_TAB, -1), -1)):
+        if re.match(_TAB, block.text):
+            return block.key
+        if block.kind == "heading" or block.text.lstrip().startswith("</Tabs"):
+            break
+    return None

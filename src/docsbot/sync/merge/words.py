@@ -60,6 +60,8 @@ def merge_words(base: str, new: str, target: str, vocabulary: Vocabulary) -> Mer
         rivals = [rival for rival in their_hunks if hunk.touches(rival)]
         if not rivals and not hunk.old and _is_inserted(old, hunk, their_words):
             states.append("present")
+        elif not rivals and any(_glosses_a_figure(old, hunk, rival) for rival in their_hunks):
+            states.append("conflict")
         elif not rivals:
             start = their_pairs[hunk.old.start]
             result[start : start + len(hunk.old)] = [[] for _ in hunk.old]
@@ -138,6 +140,13 @@ def _is_inserted(old: Sequence[Atom], hunk: _WordHunk, their_words: str) -> bool
     at = hunk.old.start
     wanted = _searchable([*old[max(at - 1, 0) : at], *hunk.atoms, *old[at : at + 1]])
     return their_words.count(wanted) > _searchable(old).count(wanted)
+
+
+def _glosses_a_figure(old: Sequence[Atom], hunk: _WordHunk, rival: _WordHunk) -> bool:
+    """Words added just after a figure and its unit may restate it, and the target has another figure."""
+    figures = [*(old[i].text for i in rival.old), *(atom.text for atom in rival.atoms)]
+    adds_words = not hunk.old and sum(atom.text.isalnum() for atom in hunk.atoms) > 1
+    return adds_words and 0 < hunk.old.start - rival.old.stop <= 2 and len(figures) == 2 and "".join(figures).isdigit()
 
 
 def _is_another_comma(hunk: _WordHunk, rivals: Sequence[_WordHunk]) -> bool:
