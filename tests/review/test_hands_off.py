@@ -39,7 +39,8 @@ def test_restructured_text_that_is_no_prose(repo, text):
     ],
 )
 def test_markdown_that_is_no_prose(repo, text):
-    (finding,) = after(repo, {"docs/guide.md": f"{text}\n\n共2个。\n"})
+    images = {"docs/图片1.png": "1", "docs/图片(1)a中.png": "2"}
+    (finding,) = after(repo, images | {"docs/guide.md": f"{text}\n\n共2个。\n"})
     assert finding.suggestion == "共 2 个。"
 
 
