@@ -1,6 +1,7 @@
 """Whether an edit breaks the fenced Python, YAML or JSON of a page."""
 
 import json
+import re
 from collections.abc import Iterable
 from textwrap import dedent
 
@@ -13,6 +14,8 @@ from docsbot.pages.python import parse_python
 
 def broken_fence(old: str, new: str) -> Fence | None:
     """A block of Python, YAML or JSON that parsed in the old text, and no longer does in the new."""
+    if not any(re.search(rf"{opening}[ {{.]*+(?i:py|ya?ml|json)", old) for opening in ("```", "~~~", "::")):
+        return None
     kept = {fence.code for fence in fences(old)} & {fence.code for fence in fences(new)}
     before, after = ([fence for fence in fences(text) if fence.code not in kept] for text in (old, new))
     pairs = pair_alike([fence.code for fence in before], [fence.code for fence in after], edited=True)

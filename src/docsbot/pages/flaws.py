@@ -44,15 +44,17 @@ def _new_flaws(
     has_names = any(_uses(text) or "import " in text for text in edited)
     is_nested = any(re.search(_NESTING, f"\n{text}") for text in edited)
     sections = _differing(*visible, "\n#") if is_nested else ("", "")
+    written = _differing(old, new)
+    may_open = any(re.search("```|~~~|<!--|-->", text) for text in written)
     sides = []
     for text, seen, edited_seen, edited_text, section in zip(
-        (old, new), visible, edited, _differing(old, new), sections, strict=True
+        (old, new), visible, edited, written, sections, strict=True
     ):
         unpaired = _open_markers(seen) if is_rebalanced else {}
         flaws = Counter(
             {name: abs(count) for name, count in unpaired.items() if name == ":::" or name in closed_tags()}
         )
-        flaws["open fence"] = is_left_open(text)
+        flaws["open fence"] = may_open and is_left_open(text)
         underlined = re.findall(r"(?m)^(\S.*)\n(([=~^-])\3{3,}+)$", edited_text)
         flaws["short underline"] = sum(width(title) > len(underline) for title, underline, _ in underlined)
         flaws.update(_misnested(section))

@@ -120,9 +120,10 @@ def _keeps_paragraphs(base: Page, _: Page, before: Page, after: Page) -> bool:
 
 def _keeps_variables(base: Page, new: Page, before: Page, after: Page) -> bool:
     """The target's own lines of code do not go on using a variable that was renamed or removed."""
-    if not (lost := _assigned(base) - _assigned(new)):
+    gone = (base.blocks[i] for hunk in hunks(base, new) for i in (*hunk.removed, *dict(hunk.changed)))
+    if not (names := {name for block in gone for name in re.findall(_ASSIGNMENT, block.text)}):
         return True
-    unassigned = lost & _assigned(before) - _assigned(after)
+    unassigned = (names - _assigned(new)) & (_assigned(before) - _assigned(after))
     own = {line.strip() for line in _code(after).split("\n")} - {line.strip() for line in _code(new).split("\n")}
     return not any(re.search(rf"(?<![\w./-]){name}(?![\w/-]| ?=[^=])", line) for name in unassigned for line in own)
 
