@@ -92,6 +92,11 @@ def test_an_edit_is_carried_only_where_it_means_the_same(case):
         carried(old, new, target)
 
 
+def test_a_line_changes_its_depth_beside_one_that_the_same_edit_rewords():
+    old, new = around("- one\n- two\n- three words\n\n"), around("- one\n  - two\n- three more words\n\n")
+    assert carried(old, new, f"{old}\nIts own.\n") == f"{new}\nIts own.\n"
+
+
 def test_front_matter_is_not_written_as_prose():
     old, new = (f"---\ntitle: A\n{more}---\n{around()}" for more in ("", "weight: 3\n"))
     with pytest.raises(DeclinedError):

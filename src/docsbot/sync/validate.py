@@ -112,8 +112,9 @@ def _keeps_paragraphs(base: Page, _: Page, before: Page, after: Page) -> bool:
         depth = _depth(before.blocks[k])
         for own in (k - 1, k + 1) if depth != _depth(after.blocks[n]) else ():
             if own in kept and before.gaps[max(k, own)].count("\n") == 1:
-                line = after.blocks[kept[own]]
-                if line.kind == "prose" and line.key not in base.keys and _depth(line) == depth:
+                line = before.blocks[own]
+                is_left_behind = line == after.blocks[kept[own]] and _depth(line) == depth
+                if line.kind == "prose" and line.key not in base.keys and is_left_behind:
                     return False
     return True
 
